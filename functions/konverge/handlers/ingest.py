@@ -13,9 +13,10 @@ from aws_lambda_powertools.utilities.data_classes.dynamo_db_stream_event import 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from konverge.handlers.runtime import deployment, stream_image
+from konverge.ingest.doubts import asks_to_keep
 from konverge.ingest.instances import outdated_sources
 from konverge.ingest.requests import carry_out
-from konverge.ingest.sources import asks_to_keep, ingest
+from konverge.ingest.sources import ingest
 from konverge.model.data import Json
 from konverge.model.layout import INBOX, REQUESTS, is_source
 from konverge.removals.review import review_removals

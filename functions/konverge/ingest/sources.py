@@ -1,6 +1,5 @@
 """Make the state table say what a source says. Safe to repeat, and to resume after a crash."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -8,6 +7,7 @@ from functools import partial
 from itertools import accumulate, groupby
 
 from konverge.aws.errors import classified
+from konverge.ingest.doubts import asks_to_keep, doubt_of
 from konverge.ingest.grants import missing_grants
 from konverge.ingest.guardrails import lost_guardrails, restore_guardrail
 from konverge.ingest.instances import expand, notify_users, stored_catalog, unindex
@@ -16,11 +16,10 @@ from konverge.kinds.registry import kind_of
 from konverge.lifecycle.inventory import declare, withdraw
 from konverge.lifecycle.status.recovery import LastKnown, instances_in
 from konverge.manifests.parse import MAX_SOURCE_BYTES, Parsed, parse, problem
-from konverge.model.blueprint import Blueprint
 from konverge.model.data import canonical
 from konverge.model.errors import Terminal
-from konverge.model.layout import INBOX, status_key, tenant_of
-from konverge.model.manifest import CLUSTER, INSTANCE_GROUP, Key, Manifest
+from konverge.model.layout import status_key, tenant_of
+from konverge.model.manifest import CLUSTER, Key, Manifest
 from konverge.model.record import Declaration, Declared, Record, Removal
 from konverge.model.source import Problem, Source
 from konverge.runtime.deployment import Deployment, logger
@@ -31,7 +30,6 @@ from konverge.store.state import Store
 from konverge.store.table import Lease, Refused
 from konverge.topology import INGEST
 
-_KEEPING = re.compile(rb"abandon|Orphan|managementPolicies|/(observe|adopt|paused)")
 # Twenty of the largest manifests fit a transaction, which takes 4 MB.
 _NEW_AT_ONCE = 20
 _MAX_PROBLEMS = 100
@@ -79,11 +77,7 @@ def _ingest(deployment: Deployment, lease: Lease, source: Source, hint: Changed)
     if parsed.valid:
         # The inventory grows first, so a crash leaves no record that it does not list.
         dropped = set(source.keys) - set(keys)
-        doubt = _doubt(deployment, source, hint, content) if dropped else None
-        if dropped and not doubt:
-            doubt = _doubt_of_blueprints(deployment, source, dropped)
-        if not doubt and any(key in known and known[key].manifest.meaning.member_of for key in dropped):
-            doubt = _doubt_of_inputs(deployment, source)
+        doubt = doubt_of(deployment, source, hint, content, dropped, known) if dropped else None
         instances = _instances(deployment, source) if set(keys) - known.keys() else {}
         both = list(dict.fromkeys(source.keys + keys))
         grown = Source(name=name, keys=both, unheeded=source.unheeded, blueprints=source.blueprints)
@@ -212,57 +206,6 @@ def _declare(declaration: Declaration, record: Record | None) -> Declared:
 
 def _withdraw(source: str, removal: Removal, record: Record | None) -> Declared | None:
     return withdraw(record.declared, source, removal) if record else None
-
-
-def _doubt(deployment: Deployment, source: Source, hint: Changed, content: Content | None) -> str | None:
-    """Why what this source has dropped should not be deleted unasked."""
-    bucket = None if source.name.startswith(INBOX) else deployment.bucket
-    if not content and (hint.expired or (hint.expired is None and bucket and bucket.can_expire(source.name))):
-        return f"{source.name} expired by a lifecycle rule"
-    # Marking a resource `abandon` and removing it at once must not delete it.
-    skipped = (
-        bucket.passed_over(source.name, source.version, MAX_SOURCE_BYTES) if bucket and source.version else ()
-    )
-    announced = hint.unheeded not in (None, source.version, content and content.version)
-    if source.unheeded or announced or any(map(asks_to_keep, skipped)):
-        return f"a version of {source.name} that never took effect may have asked to keep it"
-    return None
-
-
-def _doubt_of_blueprints(deployment: Deployment, source: Source, dropped: Iterable[Key]) -> str | None:
-    """The same for members, whose blueprint may have been edited since the source was last read."""
-    drops_instance = any(key.group == INSTANCE_GROUP for key in dropped)
-    for key, record in deployment.store.records(source.blueprints).items():
-        was, edits = source.blueprints[key], record.declared.generation - source.blueprints[key].generation
-        if not edits:
-            continue
-        if was.source.startswith(INBOX) or record.declared.current.source != was.source or not was.version:
-            skipped = edits != 1
-        else:
-            versions = deployment.bucket.passed_over(was.source, was.version, MAX_SOURCE_BYTES)
-            skipped = any(map(asks_to_keep, versions))
-        # The members of an instance that is dropped never take up the latest edit either.
-        if skipped or (drops_instance and asks_to_keep(canonical(record.manifest.spec).encode())):
-            return f"a version of {key.label} that never took effect may have asked to keep it"
-    return None
-
-
-def _doubt_of_inputs(deployment: Deployment, source: Source) -> str | None:
-    """An input, or a blueprint's other version, can ask to keep a member with no such word in the source."""
-    keys = [*source.blueprints, *(key for key in source.keys if key.kind == Blueprint.name)]
-    specs = (record.manifest.spec for record in deployment.store.records(keys).values())
-    if not any(asks_to_keep(canonical(spec).encode()) for spec in specs):
-        return None
-    has_versions = source.version and not source.name.startswith(INBOX)
-    skipped = deployment.bucket.passed_over(source.name, source.version or "", MAX_SOURCE_BYTES)
-    if not source.whole or (has_versions and any(skipped)):
-        return f"a version of {source.name} that never took effect may have asked to keep it"
-    return None
-
-
-def asks_to_keep(data: bytes) -> bool:
-    """By its words alone, since it may not parse. Dropping zero bytes makes UTF-16 readable too."""
-    return bool(_KEEPING.search(data.replace(b"\0", b"")))
 
 
 def _worst(problems: list[Problem]) -> list[Problem]:
