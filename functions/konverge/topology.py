@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from konverge.model.data import Json
-from konverge.model.layout import MANIFESTS, NAMESPACES, REQUESTS, STATUS
+from konverge.model.layout import MANIFESTS, NAMELESS, NAMESPACES, REQUESTS, STATUS
 from konverge.model.provider import DEFAULT_SESSION_NAME
 
 EVENT_SOURCE = METRICS_NAMESPACE = "konverge"
@@ -155,7 +155,9 @@ INGEST = Function(
         # After the state table is lost, a resource's last status object still names it in AWS.
         _objects(STATUS, "Get"),
         _objects(STATUS + REQUESTS, "Put"),
+        _objects(NAMELESS, "Put", "Delete"),
         _send(SOURCES),
+        _send(WORK),
         _send(SWEEPS),
         # Events that dispatch could not publish wait in the sources queue.
         Access("bus", ("events:PutEvents",)),

@@ -45,8 +45,7 @@ def test_editing_a_blueprint_updates_its_instances(site, events):
     site.apply(network(), key=BLUEPRINTS)
     site.apply(NET)
     if events == "lost":
-        site.upload(network(tags={"tier": "gold"}), key=BLUEPRINTS)
-        site.box.drain()
+        site.start(network(tags={"tier": "gold"}), key=BLUEPRINTS)
         site.client("sqs").purge_queue(QueueUrl=site.box.settings.sources_queue)
         site.settle()
         assert "tier" not in tags(site)
@@ -101,8 +100,7 @@ def test_removing_an_item_or_the_instance_deletes_those_members(site):
 def test_a_member_that_is_marked_abandon_and_removed_at_once_is_not_deleted(site, removed):
     site.apply(network(vpc("extra")), key=BLUEPRINTS)
     site.apply(NET)
-    site.upload(network(vpc("extra", annotations=ABANDON)), key=BLUEPRINTS)
-    site.box.drain()
+    site.start(network(vpc("extra", annotations=ABANDON)), key=BLUEPRINTS)
     site.apply(network(), key=BLUEPRINTS) if removed == "the member" else site.apply("")
     assert "may have asked to keep it" in site.message("VPC/net-extra")
 
@@ -313,8 +311,7 @@ def test_a_removal_waits_for_the_instances_that_have_not_taken_up_their_blueprin
     site.apply(NET)
     site.apply(vpc("net-main"), key="manifests/old.yaml")
     before = site.vpcs()[0]["VpcId"]
-    site.upload(blueprint("Network", role(), vpc()), key=BLUEPRINTS)
-    site.box.drain()
+    site.start(blueprint("Network", role(), vpc()), key=BLUEPRINTS)
     site.client("sqs").purge_queue(QueueUrl=site.box.settings.sources_queue)
     site.apply("", key="manifests/old.yaml")
     assert ([each["VpcId"] for each in site.vpcs()], site.reason("VPC/net-main")) == ([before], "Synced")

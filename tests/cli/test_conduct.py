@@ -8,8 +8,7 @@ PAUSED = {"konverge/paused": "true"}
 def test_a_replacement_is_approved_as_one_and_a_removal_as_the_other(konverge, site):
     site.apply(vpc(), vpc("old"))
     before = site.status("VPC/main")["vpcId"]
-    site.upload(vpc(cidrBlock="10.9.0.0/16"))
-    site.box.drain()
+    site.start(vpc(cidrBlock="10.9.0.0/16"))
     result = konverge("approve", "--all", terminal=True, stdin="y\n")
     assert "Let 1 removal and 1 replacement go ahead" in result.err
     assert f'to "10.9.0.0/16" (AWS sets it only at creation) needs a replacement: {before}' in result.err
@@ -108,8 +107,7 @@ def test_the_fate_of_what_is_observed_or_adopted_is_the_one_announced(konverge, 
 
 
 def test_get_shows_an_operation_only_while_it_is_in_flight(konverge, site):
-    site.upload(manifest("BatchSchedulingPolicy", "fair", name="fair"))
-    site.box.drain()
+    site.start(manifest("BatchSchedulingPolicy", "fair", name="fair"))
     assert "CREATE IN_PROGRESS" in konverge("get", "batchschedulingpolicies").out
     site.settle()
     assert "CREATE" not in konverge("get").out
@@ -117,8 +115,7 @@ def test_get_shows_an_operation_only_while_it_is_in_flight(konverge, site):
 
 def test_retry_tries_at_once_and_reports_how_it_went(konverge, site):
     site.cloud.faults.refuse("ec2", "CreateVpc", times=None)
-    site.upload(vpc(), vpc("far", namespace="team"))
-    site.box.drain()
+    site.start(vpc(), vpc("far", namespace="team"))
     konverge("retry", code=1)
     assert "UnauthorizedOperation" in konverge("retry", "vpc", "main", "--wait", code=1).err
     site.cloud.faults.clear()

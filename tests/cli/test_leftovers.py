@@ -25,8 +25,7 @@ def test_only_what_has_our_mark_and_no_manifest_is_a_leftover(konverge, site):
 def test_a_provider_leads_to_another_account(konverge, site):
     provider = manifest("AWSProvider", "staging", roleArn=f"arn:aws:iam::{SPOKE}:role/konverge")
     site.apply(provider, vpc(providerRef={"name": "staging"}))
-    site.upload(provider)
-    site.box.drain()
+    site.start(provider)
     konverge("leftovers", "--kinds", "vpc")
     result = konverge("leftovers", "--kinds", "vpc", "--provider", "staging", code=1)
     assert f"{SPOKE} in us-east-1 has 1 leftover" in result.err

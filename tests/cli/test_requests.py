@@ -71,8 +71,7 @@ def test_sync_fails_when_something_could_not_be_read(konverge, site):
 
 def test_sync_fails_on_what_is_stuck_and_does_not_wait_for_its_users(konverge, site):
     site.cloud.faults.refuse("ec2", "CreateVpc", times=None)
-    site.upload(vpc(), subnet())
-    site.box.drain()
+    site.start(vpc(), subnet())
     assert "VPC/main: Error" in konverge("sync", "--wait", code=1).err
     site.cloud.faults.clear()
     konverge("sync", "--wait")

@@ -171,8 +171,7 @@ def test_an_account_that_is_throttled_holds_up_neither_changes_nor_repairs_in_an
     site.cloud.faults.refuse(
         "ec2", "DescribeVpcs", "RequestLimitExceeded", 503, times=None, account=PLACES[SLOW][0]
     )
-    site.upload(*vpcs("new"))
-    site.box.drain()
+    site.start(*vpcs("new"))
     assert (tag_in(site, SLOW), tag_in(site, WELL)) == ("old", "new")
 
     spoil(site, WELL)

@@ -9,7 +9,7 @@ from bench.usage import managed, own
 STACKS = 5
 # Managed and own calls.
 LIMITS = {
-    "create": (100, 310),
+    "create": (100, 320),
     "check for drift": (17, 6),
     "upload unchanged": (0, 3),
     "change a role": (3, 24),

@@ -38,18 +38,15 @@ def shown(site):
 
 def half_finished(site):
     """Leaves a subnet Ready in the table and not in the object, beside one that waits for good."""
-    site.upload(*links(SIZE), subnet("a"), subnet("b", vpcRef={"name": "never"}))
-    site.box.drain()
-    site.upload(vpc(), key=NETWORK)
-    site.box.drain()
+    site.start(*links(SIZE), subnet("a"), subnet("b", vpcRef={"name": "never"}))
+    site.start(vpc(), key=NETWORK)
     assert (site.reason("Subnet/a"), shown(site)["a"]) == ("Synced", "Provisioning")
 
 
 def test_the_start_and_the_end_are_written_at_once_and_nothing_between(frozen, configure):
     configure(grace_seconds=0, removal_limit=100)
     with frozen.calls() as calls:
-        frozen.upload(*links(SIZE))
-        frozen.box.drain()
+        frozen.start(*links(SIZE))
     assert (frozen.report()["ready"], len(frozen.report()["instances"])) == (True, SIZE)
     assert operations(calls).count("PutObject") == 2
     frozen.remove()
@@ -58,8 +55,7 @@ def test_the_start_and_the_end_are_written_at_once_and_nothing_between(frozen, c
 
 
 def test_it_stops_saying_ready_as_soon_as_a_resource_is_not(frozen):
-    frozen.upload(*links(SIZE))
-    frozen.box.drain()
+    frozen.start(*links(SIZE))
     frozen.client("ec2").delete_placement_group(GroupName=f"g{SIZE - 1}")
     frozen.client("ec2").create_placement_group(GroupName=f"g{SIZE - 1}", Strategy="spread")
     frozen.box.sweep()
@@ -84,8 +80,7 @@ def test_a_crash_around_the_write_loses_nothing(frozen, when):
 
 
 def test_the_deadline_after_a_loss_of_state_keeps_what_recovery_needs(frozen):
-    frozen.upload(*links(SIZE))
-    frozen.box.drain()
+    frozen.start(*links(SIZE))
     before = frozen.report()["instances"]
     frozen.lose_state()
     with frozen.writes() as writes:
@@ -97,8 +92,7 @@ def test_a_resource_that_was_added_and_dropped_between_two_writes_is_listed(froz
     documents = [group(f"g{n}") for n in range(SIZE)]
     frozen.apply(*documents)
     frozen.box.crash("s3", "PutObject")
-    frozen.upload(*documents, manifest("VPC", "brief", cidrBlock="10.0.0.0/16"))
-    frozen.box.drain()
+    frozen.start(*documents, manifest("VPC", "brief", cidrBlock="10.0.0.0/16"))
     frozen.upload(*documents)
     frozen.settle(3)
     assert shown(frozen)["brief"] == "PendingDeletion"

@@ -5,8 +5,7 @@ from tests.support.manifests import vpc
 
 def test_waiting_for_a_dead_workers_lease_takes_few_tries(site):
     site.box.crash("ec2", "DescribeVpcs")
-    site.upload(vpc())
-    site.box.drain()
+    site.start(vpc())
     with site.calls() as calls:
         site.upload(vpc(tags={"edited": "yes"}))
         site.settle(170)

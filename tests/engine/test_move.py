@@ -136,8 +136,7 @@ def test_a_move_is_refused_where_it_would_lose_or_take_something(site):
 
 def test_a_create_that_went_unanswered_before_a_move_is_found_and_not_repeated(site):
     site.box.crash("ec2", "CreateVpc", when="after")
-    site.upload(vpc())
-    site.box.drain()
+    site.start(vpc())
     record = site.record("VPC/main")
     moves = [{"key": record.key, "uid": record.declared.uid, "to": record.key.named("shared")}]
     site.upload(json.dumps({"moves": moves}), key=request_key("default", "move", "1"))
@@ -156,8 +155,7 @@ def test_an_operation_from_before_a_move_is_followed_to_its_end(site):
     move(site, "BatchSchedulingPolicy/old", "new")
     site.cloud.control.slow(100)
     with site.writes() as writes:
-        site.upload(policy("old", 120))
-        site.box.drain()
+        site.start(policy("old", 120))
         site.apply(policy("new", 120))
 
     assert site.reasons() == {"BatchSchedulingPolicy/new": "Synced"}

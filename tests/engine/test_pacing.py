@@ -43,8 +43,7 @@ def test_the_sandbox_allows_a_burst_and_then_the_published_rate(site):
 
 def test_a_throttled_create_is_sent_again_in_the_same_pass(site):
     site.cloud.faults.refuse("ec2", "CreateVpc", "RequestLimitExceeded", 503, times=2)
-    site.upload(load.SHARED_VPC)
-    site.box.drain()
+    site.start(load.SHARED_VPC)
     assert (site.reason("VPC/shared"), len(site.vpcs())) == ("Synced", 1)
 
 
@@ -62,8 +61,7 @@ def test_an_operation_that_stays_throttled_is_not_sent_for_the_rest_of_the_batch
     site.apply(load.SHARED_VPC)
     site.cloud.faults.refuse("ec2", "CreateSubnet", "RequestLimitExceeded", 503, times=None)
     with site.calls() as calls:
-        site.upload(load.SHARED_VPC, *load.subnets(10))
-        site.box.drain()
+        site.start(load.SHARED_VPC, *load.subnets(10))
     assert len(throttled(calls)) == 4
     assert site.reason("Subnet/s9") == "Provisioning"
 

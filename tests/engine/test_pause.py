@@ -95,19 +95,9 @@ def test_a_doubtful_pause_is_refused(site, namespace, body, why):
 
 def test_a_restored_table_starts_paused(site, main):
     site.sweep()
-    dynamodb, settings = site.client("dynamodb"), site.box.settings
-    backup = dynamodb.scan(TableName=settings.state_table)["Items"]
-    table = dynamodb.describe_table(TableName=settings.state_table)["Table"]
-    site.box.advance(600)
-    # Under the same name, which is the case that a name alone cannot tell.
-    dynamodb.delete_table(TableName=settings.state_table)
-    schema = {name: table[name] for name in ("TableName", "KeySchema", "AttributeDefinitions")}
-    (index,) = table["GlobalSecondaryIndexes"]
-    indexes = [{name: index[name] for name in ("IndexName", "KeySchema", "Projection")}]
-    dynamodb.create_table(**schema, GlobalSecondaryIndexes=indexes, BillingMode="PAY_PER_REQUEST")
+    backup = site.back_up_state()
+    site.restore_state(backup)
     with site.box.lose_events():
-        for item in backup:
-            dynamodb.put_item(TableName=settings.state_table, Item=item)
         site.upload(vpc(tags={"team": "b"}))
 
     with site.writes() as writes:

@@ -20,8 +20,7 @@ def test_a_worker_that_dies_at_a_create_leaves_exactly_one(site, when):
 
 def test_what_a_dead_worker_made_is_deleted_if_the_manifest_went_meanwhile(site):
     site.box.crash("ec2", "CreateVpc", "after")
-    site.upload(vpc())
-    site.box.drain()
+    site.start(vpc())
     assert len(site.vpcs()) == 1
     site.remove()
     site.settle(AN_HOUR)
@@ -30,8 +29,7 @@ def test_what_a_dead_worker_made_is_deleted_if_the_manifest_went_meanwhile(site)
 
 def test_what_a_dead_worker_made_is_found_under_the_name_that_it_was_given(site):
     site.box.crash("iam", "CreateRole", "after")
-    site.upload(role(roleName="first"))
-    site.box.drain()
+    site.start(role(roleName="first"))
     site.upload(role(roleName="second"))
     site.settle(AN_HOUR)
     assert [r["RoleName"] for r in site.client("iam").list_roles()["Roles"]] == ["first"]
@@ -58,8 +56,7 @@ def test_the_search_for_an_unanswered_create_waits_out_read_lag(site):
 
 def test_removal_waits_out_read_lag_rather_than_leak(site):
     site.cloud.faults.read_lag(200)
-    site.upload(vpc())
-    site.box.drain()
+    site.start(vpc())
     site.remove()
     site.box.drain()
     site.approve("VPC/main")
@@ -123,8 +120,7 @@ def test_after_the_state_is_lost_marked_resources_are_found_again(site):
 
 def test_two_resources_with_our_mark_stop_the_search(site):
     site.box.crash("ec2", "CreateVpc", "after")
-    site.upload(vpc())
-    site.box.drain()
+    site.start(vpc())
     tags = [{"ResourceType": "vpc", "Tags": site.vpcs()[0]["Tags"]}]
     site.client("ec2").create_vpc(CidrBlock="10.0.0.0/16", TagSpecifications=tags)
     site.settle(AN_HOUR)
@@ -135,8 +131,7 @@ def test_two_resources_with_our_mark_stop_the_search(site):
 def test_an_ingest_that_dies_halfway_is_resumed_and_leaks_no_record(site, monkeypatch):
     monkeypatch.setattr("konverge.ingest.sources._NEW_AT_ONCE", 2)
     site.box.crash("dynamodb", "TransactWriteItems", "after")
-    site.upload(role("a"), role("b"), role("c"))
-    site.box.drain()
+    site.start(role("a"), role("b"), role("c"))
     assert site.reasons().keys() == {"IAMRole/a", "IAMRole/b"}
     assert not site.report()["ready"]
     site.upload(role("c"))

@@ -61,9 +61,7 @@ def test_a_chain_removed_at_once_is_deleted_in_reverse(site):
         site.remove()
         site.settle()
     assert operations(writes) == ["DeleteSubnet", "DeleteVpc"]
-    assert site.client("dynamodb").scan(TableName=site.box.settings.state_table)["Count"] == 1, (
-        "only the ledger"
-    )
+    assert {item["pk"]["S"] for item in site.back_up_state()} == {"_arrivals", "_removals"}
 
 
 def test_what_is_still_referred_to_is_not_deleted(site):

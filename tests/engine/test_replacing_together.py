@@ -40,8 +40,7 @@ def test_a_successor_whose_cluster_is_replaced_under_it_is_replaced_again(site):
         ]
 
     site.apply(*stack("old", "web"))
-    site.upload(*stack("old", "shop"))
-    site.box.drain()
+    site.start(*stack("old", "shop"))
     site.apply(*stack("new", "shop"))
     assert set(site.reasons().values()) == {"Synced"}
     assert site.status("ECSService/web")["serviceArn"].endswith("/new/shop")

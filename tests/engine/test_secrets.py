@@ -193,8 +193,7 @@ def test_a_fault_of_our_own_does_not_quote_the_secret(site, secrets, log, monkey
     monkeypatch.setattr(
         type(KINDS["IAMRole"]), "create", lambda self, aws, target: int(target.fields["description"])
     )
-    site.upload(role(description=PASSWORD))
-    site.box.drain()
+    site.start(role(description=PASSWORD))
     assert "ValueError" in site.message("IAMRole/worker")
     assert FIRST not in repr([site.report(), log])
 

@@ -10,7 +10,7 @@ import pytest
 from konverge.model.manifest import Key
 from konverge.model.source import Slots
 from konverge.reconcile import job, slots
-from tests.support.manifests import manifest
+from tests.support.manifests import manifest, vpc
 
 CAP = 3
 REAL_CAP = slots.MAX_OPERATIONS
@@ -46,8 +46,7 @@ def test_operations_in_flight_are_capped_and_all_get_their_turn(site):
 
 def test_operations_that_never_end_give_up_their_slots_and_are_not_started_again(site):
     site.cloud.control.slow(30 * 3600)
-    site.upload(*policies(CAP + 1))
-    site.box.drain()
+    site.start(*policies(CAP + 1))
     assert in_flight(site) == CAP
     assert "Waiting its turn" in site.message(f"BatchSchedulingPolicy/p{CAP}")
 
@@ -155,6 +154,7 @@ def test_an_edit_and_another_namespace_pass_a_queue_of_creates(site):
     site.cloud.clock.freeze(time.time())
     edited = manifest("BatchSchedulingPolicy", "a", name="a", fairsharePolicy={"shareDecaySeconds": 60})
     site.apply(edited)
+    site.apply(vpc(namespace="blue"), key="manifests/blue.yaml")
     site.cloud.control.slow(600)
     site.upload(*policies(CAP + 12), key="manifests/bulk.yaml")
     site.box.settle(120)
@@ -166,8 +166,7 @@ def test_an_edit_and_another_namespace_pass_a_queue_of_creates(site):
         }
 
     edited["spec"]["fairsharePolicy"]["shareDecaySeconds"] = 120
-    site.upload(edited, manifest("BatchSchedulingPolicy", "b", "blue", name="b"))
-    site.box.drain()
+    site.start(edited, manifest("BatchSchedulingPolicy", "b", "blue", name="b"))
     due = waits()
     assert max(due["a"], due["b"]) <= 1
     assert max(due.values()) > job._POLLING.longest

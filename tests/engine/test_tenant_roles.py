@@ -248,8 +248,7 @@ def test_it_cannot_adopt_what_already_runs_as_an_unbounded_role(site, iam):
 
 def test_an_edit_is_checked_while_the_outcome_of_the_create_is_unknown(site, iam):
     site.cloud.faults.lose_response("ecs", "RegisterTaskDefinition")
-    site.upload(task(), key=RED)
-    site.box.drain()
+    site.start(task(), key=RED)
     assert site.record("red/ECSTaskDefinition/t").instance.pending_create
     assert "lacks the" in refusal(site, task(taskRoleArn=f"{IAM}:role/admin"))
     site.apply(task(), key=RED)

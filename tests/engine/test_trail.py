@@ -104,8 +104,7 @@ def test_a_user_that_came_during_a_repair_is_woken_at_its_end(site):
     site.cloud.faults.refuse("ec2", "CreateTags", "RequestLimitExceeded", 503, times=None)
     retag(site)
     site.box.drain()
-    site.upload(subnet(), key="manifests/subnet.yaml")
-    site.box.drain()
+    site.start(subnet(), key="manifests/subnet.yaml")
     assert site.reason("Subnet/a") == "ReferenceNotReady"
     site.cloud.faults.clear()
     site.settle()

@@ -34,6 +34,8 @@ def test_after_a_long_outage_they_are_whole_in_the_queue_that_can_be_sent_back(s
 
 
 def test_a_batch_that_is_given_up_on_has_sent_its_events(site):
+    site.apply(vpc("first"), key="manifests/first.yaml")
+    site.box.events.clear()
     site.cloud.faults.refuse("sqs", "SendMessageBatch", "AccessDenied", times=None)
     site.upload(vpc())
     site.settle(TWO_HOURS)

@@ -100,8 +100,7 @@ def test_a_field_that_was_never_set_is_left_alone_and_a_removed_one_is_cleared(s
 def test_a_field_set_just_before_a_crash_is_still_cleared(site):
     site.apply(role())
     site.box.crash("iam", "UpdateRole", "after")
-    site.upload(role(maxSessionDuration=7200))
-    site.box.drain()
+    site.start(role(maxSessionDuration=7200))
     assert aws_role(site)["MaxSessionDuration"] == 7200
     site.apply(role())
     assert aws_role(site)["MaxSessionDuration"] == 3600

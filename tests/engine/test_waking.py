@@ -24,8 +24,7 @@ def test_a_user_learns_that_its_target_is_declared_before_that_is_ready(site):
     assert "is not declared" in site.message("Subnet/a")
 
     site.cloud.faults.refuse("ec2", "CreateVpc", "VpcLimitExceeded", 400, times=None)
-    site.upload(vpc())
-    site.box.drain()
+    site.start(vpc())
     assert site.message("Subnet/a") == "VPC/main is not Ready yet"
 
 
@@ -33,8 +32,8 @@ def test_of_two_sources_that_race_for_new_names_each_gets_what_it_wrote_first(si
     site.apply(vpc("b"), key="manifests/first.yaml")
     with monkeypatch.context() as patch:
         # As if the first source had been ingested just after the second looked.
-        match = ingest._match_inventory
-        patch.setattr(ingest, "_match_inventory", lambda *args: match(*args[:3], {}, *args[4:]))
+        declare = ingest._declare_all
+        patch.setattr(ingest, "_declare_all", lambda store, new, _, first: declare(store, new, {}, first))
         site.apply(vpc("a"), vpc("b"), vpc("c"), key="manifests/second.yaml")
 
     holders = [site.status(f"VPC/{name}")["source"] for name in "abc"]
@@ -44,8 +43,7 @@ def test_of_two_sources_that_race_for_new_names_each_gets_what_it_wrote_first(si
 
 def test_what_is_declared_with_its_target_waits_for_it_at_no_cost(site):
     site.cloud.faults.refuse("ec2", "CreateVpc", "VpcLimitExceeded", 400, times=1)
-    site.upload(subnet(), vpc())
-    site.box.drain()
+    site.start(subnet(), vpc())
     assert (site.reason("Subnet/a"), site.record("Subnet/a").state.schedule.checked_at) == (
         "ReferenceNotReady",
         0,

@@ -280,8 +280,7 @@ def test_the_latest_image_is_asked_for_once_and_then_with_each_infrastructure_up
 )
 def test_status_says_what_an_infrastructure_update_does_to_running_jobs(site, policy, fate):
     site.apply(environment("pool", EC2, updatePolicy=policy))
-    site.upload(environment("pool", EC2 | {"ec2KeyPair": "ops"}, updatePolicy=policy))
-    site.box.drain()
+    site.start(environment("pool", EC2 | {"ec2KeyPair": "ops"}, updatePolicy=policy))
     assert f"running jobs {fate}" in site.message(POOL)
 
 

@@ -87,8 +87,7 @@ def block(**members):
 
 def test_a_whole_life_goes_through_the_state_machine(site):
     with site.calls() as calls:
-        site.upload(policy(tags={"team": "data"}))
-        site.box.drain()
+        site.start(policy(tags={"team": "data"}))
         status = site.status("BatchSchedulingPolicy/fair")
         assert (status["operation"], status["operationStatus"], status["attempt"]) == (
             "CREATE",
@@ -222,8 +221,7 @@ def test_an_unanswered_create_is_repeated_word_for_word_under_its_token(site, mi
     else:
         site.cloud.faults.lose_response("cloudcontrol", "CreateResource")
     with site.writes() as writes:
-        site.upload(widget(Size="1"))
-        site.box.drain()
+        site.start(widget(Size="1"))
         site.upload(widget(Size="2"))
         site.settle(HOURS)
     first, second = (call.params for call in writes if call.operation == "CreateResource")
@@ -252,8 +250,7 @@ def test_a_token_is_new_after_each_known_outcome(site):
 def test_a_create_that_is_unanswered_past_its_tokens_life_stops_and_asks(site):
     register(site, {"Size": TEXT})
     site.box.crash("cloudcontrol", "CreateResource", "after")
-    site.upload(widget(Size="1"))
-    site.box.drain()
+    site.start(widget(Size="1"))
     site.box.advance(40 * HOURS)
     site.sweep()
     assert site.reason("CloudControlResource/w") == "ApprovalRequired"
@@ -333,8 +330,7 @@ def test_an_operation_that_stays_pending_is_shown_and_never_started_again(site):
 
 def test_a_delete_that_arrives_during_a_create_leaks_nothing(site):
     site.cloud.control.slow(600)
-    site.upload(policy())
-    site.box.drain()
+    site.start(policy())
     site.remove()
     site.settle(HOURS)
     assert (site.cloud.control.models(POLICY), site.reasons()) == ({}, {})
@@ -451,8 +447,7 @@ def test_the_type_of_a_resource_cannot_change_under_it(site):
 def test_the_sweep_picks_up_an_execution_that_failed_or_was_lost(site, mishap):
     site.cloud.control.slow(60)
     with site.writes() as writes:
-        site.upload(policy())
-        site.box.drain()
+        site.start(policy())
         getattr(site.box, mishap)()
         # With the delayed message gone too, only the sweep is left.
         site.client("sqs").purge_queue(QueueUrl=site.box.settings.work_queue)
@@ -557,8 +552,7 @@ def test_a_release_or_delete_that_never_shows_stalls_after_three(site, abandoned
 
 def test_an_operation_that_runs_for_hours_is_called_overdue(site):
     site.cloud.control.slow(100 * HOURS)
-    site.upload(policy())
-    site.box.drain()
+    site.start(policy())
     site.box.advance(3 * HOURS)
     site.box.sweep()
     assert "overdue" in site.message("BatchSchedulingPolicy/fair")

@@ -52,8 +52,7 @@ def register(site, *instances):
 
 
 def test_a_create_shows_its_operation_until_it_ends(site, cloud_map):
-    site.upload(namespace())
-    site.box.drain()
+    site.start(namespace())
     operation = cloud_map.get_operation(OperationId=site.status(NAMESPACE)["operationId"])["Operation"]
     assert site.reason(NAMESPACE) == "Provisioning"
 
@@ -110,8 +109,7 @@ def test_an_update_waits_for_someone_elses_operation(site, cloud_map):
     theirs = cloud_map.update_public_dns_namespace(
         Id=site.status(NAMESPACE)["namespaceId"], Namespace={"Description": "Theirs"}
     )
-    site.upload(namespace(description="Ours"))
-    site.box.drain()
+    site.start(namespace(description="Ours"))
     assert site.status(NAMESPACE)["operationId"] == theirs["OperationId"]
     site.settle()
     assert cloud_map.list_namespaces()["Namespaces"][0]["Description"] == "Ours"

@@ -80,8 +80,7 @@ def live_a_little(site):
     site.remove("manifests/going.yaml")
     site.box.drain()
     site.cloud.control.slow(60)
-    site.upload(manifest("BatchSchedulingPolicy", "in-flight", name="late"), key="manifests/late.yaml")
-    site.box.drain()
+    site.start(manifest("BatchSchedulingPolicy", "in-flight", name="late"), key="manifests/late.yaml")
 
 
 def take_sample(site):

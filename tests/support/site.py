@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import yaml
 
+from konverge.ingest.arrivals import QUIET_SECONDS
 from konverge.lifecycle.status.conditions import status_of
 from konverge.model.layout import STATUS, status_key
 from konverge.model.manifest import CLUSTER, Key
@@ -41,6 +42,14 @@ class Site:
         body = documents[0] if ready_made else yaml.safe_dump_all(documents, sort_keys=False)
         self.client("s3").put_object(Bucket=self.bucket, Key=key, Body=body)
 
+    def start(self, *documents, key=STACK):
+        """Uploads, and delivers what follows with no delay. A new namespace's wait is skipped."""
+        self.upload(*documents, key=key)
+        self.box.drain()
+        if self.store.cluster().controls.arrivals:
+            self.box.advance(QUIET_SECONDS + 0.001)
+            self.box.drain()
+
     def remove(self, key=STACK):
         self.client("s3").delete_object(Bucket=self.bucket, Key=key)
 
@@ -60,6 +69,23 @@ class Site:
         with self.box.lose_events():
             for item in dynamodb.scan(TableName=table)["Items"]:
                 dynamodb.delete_item(TableName=table, Key={"pk": item["pk"], "sk": item["sk"]})
+
+    def back_up_state(self):
+        return self.client("dynamodb").scan(TableName=self.box.settings.state_table)["Items"]
+
+    def restore_state(self, backup):
+        """Under the same name, which is the case that a name alone cannot tell."""
+        dynamodb, name = self.client("dynamodb"), self.box.settings.state_table
+        table = dynamodb.describe_table(TableName=name)["Table"]
+        self.box.advance(600)
+        dynamodb.delete_table(TableName=name)
+        schema = {key: table[key] for key in ("TableName", "KeySchema", "AttributeDefinitions")}
+        (index,) = table["GlobalSecondaryIndexes"]
+        indexes = [{key: index[key] for key in ("IndexName", "KeySchema", "Projection")}]
+        dynamodb.create_table(**schema, GlobalSecondaryIndexes=indexes, BillingMode="PAY_PER_REQUEST")
+        with self.box.lose_events():
+            for item in backup:
+                dynamodb.put_item(TableName=name, Item=item)
 
     def lose_status(self):
         """Without its status objects too, a resource can be found again only by its name or its mark."""

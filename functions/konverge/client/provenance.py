@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from konverge.client.files.declarations import FROM_FILE, FROM_STDIN, WRITTEN_BY_APPLY
+from konverge.client.files.declarations import FROM_FILE, FROM_STDIN
 from konverge.client.files.placement import File, git_root
 from konverge.client.files.upload import Upload
 from konverge.model.history import EDITED, Origin
+from konverge.model.layout import WRITTEN_BY_APPLY
 
 # Set on a version that `apply` writes halfway through moving documents between files.
 INTERIM = "konverge-interim"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from konverge.aws.paging import chunks
 from konverge.blueprints.catalog import Catalog
 from konverge.lifecycle.status.conditions import needs_a_person, source_report
+from konverge.model.control import Controls
 from konverge.model.layout import REQUESTS, STATUS, is_source
 from konverge.model.manifest import CLUSTER, Key
 from konverge.model.record import Record
@@ -15,7 +16,7 @@ from konverge.model.source import Source
 from konverge.model.state import STUCK
 from konverge.removals.guards import is_due
 from konverge.runtime.deployment import Deployment
-from konverge.runtime.messages import REVIEW_REMOVALS, Changed
+from konverge.runtime.messages import REVIEW_ARRIVALS, REVIEW_REMOVALS, Changed
 from konverge.store.bucket import encode, version_of
 from konverge.store.sources import not_ingested
 
@@ -72,6 +73,10 @@ def wake_overdue(deployment: Deployment, now: float) -> None:
         for record in deployment.lagging_store.records(some).values():
             census.count(record)
     census.wake(deployment)
+
+
+def review_arrivals(deployment: Deployment, controls: Controls) -> None:
+    deployment.sources_queue.send([REVIEW_ARRIVALS] if controls.arrivals else [])
 
 
 def report_version(name: str, source: Source | None, records: Iterable[Record]) -> str:

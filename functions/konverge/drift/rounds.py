@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from konverge.drift import compare, shards
-from konverge.drift.backstop import catch_up_sources, wake_overdue
+from konverge.drift.backstop import catch_up_sources, review_arrivals, wake_overdue
 from konverge.drift.report import report
 from konverge.drift.survey import survey
 from konverge.model.manifest import Key
@@ -35,7 +35,7 @@ Edit = Callable[[Round], None]
 
 def tick(deployment: Deployment, first: Page, now: float, requests: Sequence[str], at_once: bool) -> Totals:
     """Starts a round with the table's first page, or keeps the present one going."""
-    switch.keep(deployment, deployment.store.cluster().controls)
+    review_arrivals(deployment, switch.keep(deployment, deployment.store.cluster().controls))
     first_step, hurried = new_id(), at_once or bool(requests)
 
     def edit(current: Round) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from konverge.drift import compare, rounds
-from konverge.drift.backstop import Census, catch_up_sources, report_version
+from konverge.drift.backstop import Census, catch_up_sources, report_version, review_arrivals
 from konverge.drift.report import report
 from konverge.drift.trail import mend_index
 from konverge.kinds.registry import kind_of
@@ -57,6 +57,7 @@ def _sweep_whole(deployment: Deployment, page: Page, census: Census) -> Checked:
         for name in sorted(sources.keys() | census.by_source)
     }
     catch_up_sources(deployment, sources, reports, records)
+    review_arrivals(deployment, controls)
     overdue = census.wake(deployment)
     if pause := controls.pause_at(census.now):
         return Checked(overdue=overdue, paused=pause.reason)

@@ -13,6 +13,7 @@ from aws_lambda_powertools.utilities.data_classes.dynamo_db_stream_event import 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from konverge.handlers.runtime import deployment, stream_image
+from konverge.ingest.arrivals import review_arrivals
 from konverge.ingest.doubts import asks_to_keep
 from konverge.ingest.instances import outdated_sources
 from konverge.ingest.requests import carry_out
@@ -21,7 +22,7 @@ from konverge.model.data import Json
 from konverge.model.layout import INBOX, REQUESTS, is_source
 from konverge.removals.review import review_removals
 from konverge.runtime.deployment import logger
-from konverge.runtime.messages import REVIEW_REMOVALS, Changed, RemovalsDue, UnsentEvent
+from konverge.runtime.messages import REVIEW_REMOVALS, ArrivalsDue, Changed, RemovalsDue, UnsentEvent
 from konverge.store.inbox import content_of
 from konverge.store.messaging import publish
 from konverge.store.table import Busy
@@ -44,6 +45,9 @@ def _message(record: SQSRecord) -> None:
     due = RemovalsDue.model_validate(record.json_body).due if "due" in record.json_body else None
     if due or record.body == REVIEW_REMOVALS:
         _when_free(partial(review_removals, deployment(), outdated_sources, due), record.body)
+    elif "arrivals_at" in record.json_body:
+        order = ArrivalsDue.model_validate(record.json_body)
+        _when_free(partial(review_arrivals, deployment(), order), record.body)
     elif "detail_type" in record.json_body:
         unsent = UnsentEvent.model_validate(record.json_body)
         publish(deployment().client("events"), [(unsent.detail_type, unsent.detail)])

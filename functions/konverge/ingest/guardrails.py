@@ -4,7 +4,6 @@ from konverge.lifecycle.inventory import declare
 from konverge.model.guardrail import COPIES, GUARDRAIL
 from konverge.model.manifest import ANY, CLUSTER, OWN_GROUP, Key
 from konverge.model.record import Declaration
-from konverge.model.source import Source
 from konverge.runtime.deployment import Deployment
 from konverge.runtime.messages import Changed
 from konverge.topology import INGEST
@@ -27,6 +26,6 @@ def restore_guardrail(deployment: Deployment, declaration: Declaration) -> None:
         store.release(lease)
         return
     keys = list(dict.fromkeys([*source.keys, key]))
-    store.save_source(lease, Source(name=source.name, keys=keys, unheeded=source.unheeded), done=True)
+    store.save_source(lease, source.unfinished(keys=keys), done=True)
     store.redeclare(key, None, lambda record: None if record else declare(None, declaration))
     deployment.sources_queue.send([Changed(name=declaration.source).model_dump_json()])

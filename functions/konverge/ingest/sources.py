@@ -1,29 +1,30 @@
 """Make the state table say what a source says. Safe to repeat, and to resume after a crash."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate, groupby
 
 from konverge.aws.errors import classified
+from konverge.ingest.arrivals import blocks_arrivals, hold_new_namespaces, order_review
 from konverge.ingest.doubts import asks_to_keep, doubt_of
 from konverge.ingest.grants import missing_grants
 from konverge.ingest.guardrails import lost_guardrails, restore_guardrail
 from konverge.ingest.instances import expand, notify_users, stored_catalog, unindex
 from konverge.ingest.newcomers import first_records
+from konverge.ingest.recovery import last_known, list_nameless, nameless_among
 from konverge.kinds.registry import kind_of
 from konverge.lifecycle.inventory import declare, withdraw
-from konverge.lifecycle.status.recovery import LastKnown, instances_in
 from konverge.manifests.parse import MAX_SOURCE_BYTES, Parsed, parse, problem
 from konverge.model.data import canonical
 from konverge.model.errors import Terminal
-from konverge.model.layout import status_key, tenant_of
+from konverge.model.layout import tenant_of
 from konverge.model.manifest import CLUSTER, Key, Manifest
 from konverge.model.record import Declaration, Declared, Record, Removal
 from konverge.model.source import Problem, Source
 from konverge.runtime.deployment import Deployment, logger
-from konverge.runtime.messages import Changed, RemovalsDue
+from konverge.runtime.messages import REVIEW_ARRIVALS, Changed, RemovalsDue
 from konverge.store.bucket import Content
 from konverge.store.item_codec import rivals_fit
 from konverge.store.state import Store
@@ -53,7 +54,7 @@ def ingest(deployment: Deployment, hint: Changed) -> None:
         # With no version, the sweep will try it again.
         advice = "use the bucket's own encryption, and split a source that is very large"
         problems = [problem("error", source.name, 1, "", f"could not be ingested: {refusal}", advice)]
-        rejected = Source(name=source.name, keys=source.keys, problems=problems)
+        rejected = source.unfinished(problems=problems)
         deployment.store.save_source(lease, rejected, done=True)
     except Exception:
         with suppress(Refused):
@@ -74,32 +75,20 @@ def _ingest(deployment: Deployment, lease: Lease, source: Source, hint: Changed)
     known = store.records([*keys, *source.keys]) if parsed.valid else {}
     parsed.problems += _crowded(parsed, known)
     parsed.problems += missing_grants(deployment.settings, parsed.documents)
+    # A crash may have come between a new namespace's hold and the order for its review.
+    holds_arrivals = source.blocks_arrivals or bool(source.keys and not source.version)
     if parsed.valid:
-        # The inventory grows first, so a crash leaves no record that it does not list.
-        dropped = set(source.keys) - set(keys)
-        doubt = doubt_of(deployment, source, hint, content, dropped, known) if dropped else None
-        instances = _instances(deployment, source) if set(keys) - known.keys() else {}
-        both = list(dict.fromkeys(source.keys + keys))
-        grown = Source(name=name, keys=both, unheeded=source.unheeded, blueprints=source.blueprints)
-        store.save_source(lease, grown, done=False)
-        source.keys = both
-        now, grace = time.time(), deployment.settings.grace_seconds
-        if dropped and deployment.rounds.current().is_indexed:
-            store.note_removals({key.namespace for key in dropped}, now)
-        removal = Removal(at=now, due=now + grace, doubt=doubt)
-        if _match_inventory(store, source, parsed, known, instances, removal, content):
-            # A review that began while the records were being written may have missed some.
-            order = RemovalsDue(due=max(removal.due, time.time()))
-            deployment.sources_queue.send([order.model_dump_json()], delay=grace)
-        notify_users(deployment, source, parsed, known)
+        is_partial = bool(expansion and expansion.unexpanded)
+        result = _accept(deployment, lease, source, hint, content, parsed, known, is_partial)
     else:
-        keys, expansion = source.keys, None
+        assert content
+        expansion, result = None, source.unfinished(unheeded=source.unheeded or asks_to_keep(content.data))
+        result.blocks_arrivals = blocks_arrivals(source, content.data, parsed.problems)
     unindex(deployment, name, source.expanded_with.keys() - (expansion.expanded_with if expansion else ()))
+    deployment.sources_queue.send([REVIEW_ARRIVALS] if holds_arrivals else [], delay=1)
     logger.info("Ingested" if parsed.valid else "Rejected", extra={"source": name})
     if content:
-        result = Source(name=name, version=content.version, keys=keys, problems=_worst(parsed.problems))
-        result.unheeded = not parsed.valid and (source.unheeded or asks_to_keep(content.data))
-        result.blueprints = {} if parsed.valid else source.blueprints
+        result.version, result.problems = content.version, _worst(parsed.problems)
         if expansion:
             # An instance that does not expand has not taken up what its blueprint says now.
             result.blueprints = expansion.blueprints | (source.blueprints if expansion.unexpanded else {})
@@ -109,10 +98,48 @@ def _ingest(deployment: Deployment, lease: Lease, source: Source, hint: Changed)
         store.drop_source(lease)
 
 
-def _instances(deployment: Deployment, source: Source) -> dict[Key, LastKnown]:
-    """A source that the table has never held in full may have a status object from before a loss of state."""
-    report = None if source.whole else deployment.bucket.read(status_key(source.name))
-    return instances_in(report.data, report.metadata, time.time()) if report else {}
+def _accept(
+    deployment: Deployment,
+    lease: Lease,
+    source: Source,
+    hint: Changed,
+    content: Content | None,
+    parsed: Parsed,
+    known: Mapping[Key, Record],
+    is_partial: bool,
+) -> Source:
+    """Makes the records match a valid version. Returns the source with its new inventory.
+
+    `is_partial` says that one of its instances does not expand.
+    """
+    store, manifests = deployment.store, {each.manifest.key: each.manifest for each in parsed.documents}
+    dropped, new = set(source.keys) - manifests.keys(), manifests.keys() - known.keys()
+    doubt = doubt_of(deployment, source, hint, content, dropped, known) if dropped else None
+    nameless = nameless_among(manifests.values())
+    instances = last_known(deployment, source, new, nameless)
+    # The inventory grows first, so a crash leaves no record that it does not list.
+    source.keys = list(dict.fromkeys([*source.keys, *manifests]))
+    source.has_nameless |= bool(nameless)
+    source.recovering = not new.isdisjoint(instances)
+    store.save_source(lease, source.unfinished(), done=False)
+    has_nameless = list_nameless(deployment, source, nameless, is_partial)
+    arriving = hold_new_namespaces(deployment, source.name, content, new, known) if content else set()
+    now, grace = time.time(), deployment.settings.grace_seconds
+    if dropped and deployment.rounds.current().is_indexed:
+        store.note_removals({key.namespace for key in dropped}, now)
+    removal = Removal(at=now, due=now + grace, doubt=doubt)
+    first = partial(first_records, kind_of=kind_of, instances=instances, arriving=arriving)
+    _declare_all(store, _declarations(source, manifests, content, now), known, first)
+    withdrawal = partial(_withdraw, source.name, removal)
+    store.redeclare_each({key: withdrawal for key in source.keys if key in dropped}, known)
+    if dropped:
+        # A review that began while the records were being written may have missed some.
+        order = RemovalsDue(due=max(removal.due, time.time()))
+        deployment.sources_queue.send([order.model_dump_json()], delay=grace)
+    notify_users(deployment, source, parsed, known)
+    if content and arriving:
+        order_review(deployment, content)
+    return Source(name=source.name, keys=list(manifests), has_nameless=has_nameless)
 
 
 def _crowded(parsed: Parsed, known: Mapping[Key, Record]) -> list[Problem]:
@@ -128,37 +155,28 @@ def _crowded(parsed: Parsed, known: Mapping[Key, Record]) -> list[Problem]:
     return problems
 
 
-def _match_inventory(
-    store: Store,
-    source: Source,
-    parsed: Parsed,
-    known: Mapping[Key, Record],
-    instances: Mapping[Key, LastKnown],
-    removal: Removal,
-    content: Content | None,
-) -> bool:
-    """Returns whether the source let go of anything."""
-    manifests = {document.manifest.key: document.manifest for document in parsed.documents}
-    dropped = [key for key in source.keys if key not in manifests]
+def _declarations(
+    source: Source, manifests: Mapping[Key, Manifest], content: Content | None, now: float
+) -> Iterator[Declaration]:
     version, origin = (content.version, content.origin) if content else (None, None)
-    in_turn = (
-        Declaration(source=source.name, manifest=manifest, at=removal.at, version=version, origin=origin)
-        for manifest in _in_turn(manifests)
-    )
+    for manifest in _in_turn(manifests):
+        yield Declaration(source=source.name, manifest=manifest, at=now, version=version, origin=origin)
 
-    def declare_new(some: list[Declaration]) -> bool:
-        return store.declare_new(first_records(some, kind_of, instances))
 
-    for is_known, run in groupby(in_turn, lambda declaration: declaration.manifest.key in known):
+def _declare_all(
+    store: Store,
+    declarations: Iterable[Declaration],
+    known: Mapping[Key, Record],
+    first: Callable[[list[Declaration]], list[Record]],
+) -> None:
+    """`first` makes the records of new resources, with the state in which they start."""
+    for is_known, run in groupby(declarations, lambda declaration: declaration.manifest.key in known):
         for some in _together(run):
-            if is_known or len(some) == 1 or not declare_new(some):
+            if is_known or len(some) == 1 or not store.declare_new(first(some)):
                 for each in some:
-                    key = each.manifest.key
-                    # Without its last known instance, what cannot be searched for would be made twice.
-                    if is_known or key not in instances or not declare_new([each]):
+                    if is_known or not store.declare_new(first([each])):
+                        key = each.manifest.key
                         store.redeclare(key, known.get(key), partial(_declare, each))
-    store.redeclare_each(dict.fromkeys(dropped, partial(_withdraw, source.name, removal)), known)
-    return bool(dropped)
 
 
 def _in_turn(manifests: Mapping[Key, Manifest]) -> list[Manifest]:

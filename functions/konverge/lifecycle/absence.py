@@ -10,6 +10,9 @@ from konverge.model.text import some
 
 # How long an accepted update, or a young resource that was already seen, may be missing from reads.
 SETTLE_SECONDS = 10
+_ADOPT = (
+    "If that exists, name it in the annotation konverge/adopt. Otherwise konverge can create an empty one"
+)
 
 
 def when_absent(s: Situation, kind: Kind) -> Decision:
@@ -72,16 +75,19 @@ def _when_never_read(s: Situation) -> Idle | None:
 
 
 def _when_lost(s: Situation, kind: Kind) -> Idle | None:
-    """A search by name is certain. A search by mark, where there is one, can miss."""
-    state = s.record.state
-    is_lost = state.instance.existence == "lost" and not s.record.leaving
-    if not (is_lost and kind.traits.long_operations and s.target):
+    record, instance = s.record, s.record.instance
+    is_behind = record.declared.created_at < s.neighbours.restored_at and not record.status.confirmed
+    is_lost = instance.existence == "lost" or (is_behind and not instance.started)
+    if not (is_lost and _is_nameless(s, kind)) or record.leaving:
         return None
-    why = (
-        "A create was sent before the state table was lost, and what it made cannot be found. "
-        "If that exists, name it in the annotation konverge/adopt. Otherwise konverge can create another"
-    )
-    return None if kind.aws_name(s.target.fields) else s.ask(why, ["lost", s.record.declared.created_at])
+    why = f"One may have been created before the state table was lost, and no search finds it. {_ADOPT}"
+    return s.ask(why, ["lost", record.declared.created_at])
+
+
+def _is_nameless(s: Situation, kind: Kind) -> bool:
+    """A search by name is certain. A search by mark, where there is one, can miss."""
+    may_create = s.record.manifest.policy.may_create and kind.traits.long_operations
+    return bool(may_create and s.target and not kind.aws_name(s.target.fields))
 
 
 def _when_vanished(s: Situation, kind: Kind, binding: Binding) -> Decision:
@@ -93,6 +99,13 @@ def _when_vanished(s: Situation, kind: Kind, binding: Binding) -> Decision:
         if not policy.repairs_drift and not s.record.instance.deleting:
             advice = "Remove konverge/drift to have it made again"
             return Idle(Reason.ERROR, f"{binding.identifier} has vanished. {advice}")
+        # A binding that a status object gave has no time, and has not been confirmed.
+        is_behind = max(binding.at, s.record.instance.synced_at or 0) <= s.neighbours.restored_at
+        if is_behind and _is_nameless(s, kind):
+            why = (
+                f"{binding.identifier} is gone, and the lost state table may have known a newer one. {_ADOPT}"
+            )
+            return s.ask(why, [binding.identifier, binding.at]) or Unbind()
         if kind.traits.stateful and not policy.disposable:
             how = "was deleted before it was declared again" if s.record.instance.deleting else "has vanished"
             doubt = "konverge does not know whether it held data"

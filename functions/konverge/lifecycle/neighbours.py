@@ -22,6 +22,7 @@ def before_reading(record: Record, graph: Graph, now: float) -> Neighbours:
     return Neighbours(
         holder=holder_of(record, graph.records.get),
         deployment_pause=graph.records.controls.pause_at(now),
+        restored_at=graph.records.controls.restored_at,
         blocking_deletion=graph.holding_back(record) if record.leaving and not record.state.operation else (),
         renamed=renamed,
         users_of_renamed=[

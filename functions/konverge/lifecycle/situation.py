@@ -21,6 +21,8 @@ class Neighbours:
     holder: Record | None = None
     """The manifest that this one is a part of, as a policy is of its queue."""
     deployment_pause: Pause | None = None
+    restored_at: float = 0
+    """As in `Switch`."""
     blocking_deletion: Sequence[Key] = ()
     renamed: Record | None = None
     """The manifest whose resource this one is to take over."""

@@ -4,9 +4,13 @@ MANIFESTS = "manifests/"
 NAMESPACES = "namespaces/"
 REQUESTS = "requests/"
 STATUS = "status/"
+# Within it, for each source, a list of the resources that no name can find.
+NAMELESS = f"{STATUS}nameless/"
 # Not in the bucket: an inbox item's source name is this plus its path.
 INBOX = "inbox/"
 SUFFIXES = (".yaml", ".yml", ".json")
+# Object metadata that `apply` sets, to the way in which the content reached it.
+WRITTEN_BY_APPLY = "konverge-apply"
 _MAX_KEY_BYTES = 1024
 
 

@@ -1,6 +1,6 @@
 """What the state table holds for a source, and for the deployment as a whole."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -46,6 +46,17 @@ class Source(Model):
     blueprints: dict[Key, SeenBlueprint] = Field(default_factory=dict)
     unexpanded: bool = False
     """One of its instances does not expand."""
+    blocks_arrivals: bool = False
+    """It is rejected, and seems to add a provider, a `Namespace` or a guardrail."""
+    has_nameless: bool = False
+    """The bucket may have a list of its resources that no name can find."""
+    recovering: bool = False
+    """Some of its inventory is from before a loss of state, and may have no record yet."""
+
+    def unfinished(self, **fields: Any) -> Self:
+        """With no version, and with what has to last until one is ingested in full."""
+        lasting = ("name", "keys", "unheeded", "blueprints", "has_nameless", "recovering")
+        return type(self)(**{name: getattr(self, name) for name in lasting} | fields)
 
     @property
     def valid(self) -> bool:

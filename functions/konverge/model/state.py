@@ -202,7 +202,7 @@ class Instance:
     place: AccountRegion | None = None
     aws_name: str | None = None
     existence: Binding | PendingCreate | Literal["lost"] | None = None
-    """`lost` means that a create was sent before the state table was lost."""
+    """`lost` means that a create may have been sent before the state table was lost."""
     applied: Applied = field(default_factory=Applied)
     spec_hash: str | None = None
     """Of the last create or whole update."""

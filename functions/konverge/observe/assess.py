@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+from konverge.lifecycle.arrivals import held_on_arrival
 from konverge.lifecycle.decide import held
 from konverge.lifecycle.decisions import Fail, Idle
 from konverge.lifecycle.members import held_by_members
@@ -62,7 +63,9 @@ def prepare(deployment: Deployment, graph: Graph, record: Record) -> Assessment:
         unwritten = not record.state.may_exist or record.manifest.policy.observe
         if held(record, a.neighbours, a.now) or (record.leaving and unwritten):
             return a
-        if a.kind:
+        if arrival := held_on_arrival(record, graph.records.controls.arrivals.get(record.key.namespace, ())):
+            a.obstacle = arrival
+        elif a.kind:
             _check_enabled(deployment.settings, a.kind, record)
             _locate(a, a.kind)
         elif record.manifest.meaning.expansion:

@@ -12,6 +12,7 @@ from konverge.model.provider import Route
 from konverge.model.secret import DigestKey
 from konverge.model.settings import Settings
 from konverge.runtime.messages import namespace_of
+from konverge.store.arrivals import Arrivals
 from konverge.store.bucket import Bucket, Content
 from konverge.store.digest_key import digest_key
 from konverge.store.handles import Handles
@@ -62,6 +63,10 @@ class Deployment:
     @cached_property
     def rounds(self) -> Rounds:
         return Rounds(self.client("dynamodb"), self.settings.state_table)
+
+    @cached_property
+    def arrivals(self) -> Arrivals:
+        return Arrivals(self.client("dynamodb"), self.settings.state_table)
 
     @cached_property
     def handles(self) -> Handles:

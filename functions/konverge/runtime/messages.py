@@ -69,3 +69,13 @@ class RemovalsDue(Model):
     """Asks for a review of removals, unless one has begun since `due`."""
 
     due: float
+
+
+class ArrivalsDue(Model):
+    """Asks for a review of the arrivals of new namespaces."""
+
+    arrivals_at: float
+    """The time that an earlier review chose for it, or 0 if it is to be at once."""
+
+
+REVIEW_ARRIVALS = '{"arrivals_at": 0}'

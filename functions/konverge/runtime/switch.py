@@ -16,7 +16,7 @@ def in_force(deployment: Deployment, stored: Controls) -> Controls:
     """A restored table has forgotten what was done since, so it does nothing until someone says so."""
     if stored.switch and not deployment.is_state_table(stored.switch.table):
         pause = Pause(reason=_RESTORED, at=time.time())
-        return replace(stored, switch=stored.switch.having(pause=pause))
+        return replace(stored, switch=stored.switch.having(pause=pause, restored_at=pause.at))
     return stored
 
 
@@ -26,7 +26,7 @@ def keep(deployment: Deployment, stored: Controls) -> Controls:
     if controls.switch is None:
         deployment.store.stamp(Switch(table=deployment.store.identity()))
     elif controls != stored:
-        set_pause(deployment, controls.switch.pause)
+        deployment.store.set_switch(controls.switch.having(table=deployment.store.identity()))
     return controls
 
 
@@ -44,4 +44,7 @@ def catch_up(deployment: Deployment) -> list[str]:
 
 
 def set_pause(deployment: Deployment, pause: Pause | None) -> None:
-    deployment.store.set_switch(Switch(table=deployment.store.identity(), pause=pause))
+    restored_at = in_force(deployment, deployment.store.cluster().controls).restored_at
+    deployment.store.set_switch(
+        Switch(table=deployment.store.identity(), pause=pause, restored_at=restored_at)
+    )

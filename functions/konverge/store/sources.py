@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from konverge.model.layout import INBOX, MANIFESTS, NAMESPACES, is_source
+from konverge.model.layout import INBOX, MANIFESTS, NAMESPACES, is_source, tenant_of
 from konverge.model.source import Source
 from konverge.store.bucket import Bucket, Content
 from konverge.store.inbox import Inbox
@@ -24,6 +24,10 @@ class Sources:
         if tenant:
             return _sources_in(self.bucket.versions(f"{NAMESPACES}{tenant}/"))
         return self.with_inbox(self.bucket.versions(MANIFESTS) | self.bucket.versions(NAMESPACES))
+
+    def admins_versions(self) -> dict[str, str]:
+        listed = self.with_inbox(self.bucket.versions(MANIFESTS))
+        return {name: version for name, version in listed.items() if tenant_of(name) is None}
 
     def with_inbox(self, objects: Mapping[str, str]) -> dict[str, str]:
         """As `versions`, for a caller that has listed the bucket."""

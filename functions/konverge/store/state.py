@@ -5,6 +5,7 @@
 | `<namespace>#resources`     | the resource's key  | its record                         |
 | `_cluster#resources`        | `switch`            | the deployment's pause             |
 | `_cluster#resources`        | `move <new key>`    | the key that is moving to it       |
+| `_cluster#resources`        | `arrival …`         | what a new namespace waits for     |
 | `<target's key>#users`      | the user's key      | an edge                            |
 | `_children`                 | `indexed`           | every child has its parents' edges |
 | `_claims#<scope>`           | `<kind>/<AWS name>` | who drives that AWS resource       |
@@ -28,7 +29,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 from uuid import uuid4
 
-from konverge.model.control import Controls, Switch
+from konverge.model.control import Arrival, Controls, Switch
 from konverge.model.data import Json
 from konverge.model.layout import tenant_of
 from konverge.model.manifest import CLUSTER, Key, Model
@@ -467,6 +468,9 @@ def sorted_out(items: Iterable[Json]) -> Snapshot:
                 found.controls.switch = Switch.model_validate_json(item["body"])
             case "move":
                 found.controls.moves[Key(item["sk"].removeprefix("move "))] = Key(item["old"])
+            case "arrival":
+                arrival = Arrival.model_validate_json(item["body"])
+                found.controls.arrivals.setdefault(arrival.namespace, []).append(arrival)
             case str(pk) if pk.startswith(HANDLES):
                 found.handles.add(to_handle(item))
             case "_sweeps":

@@ -7,13 +7,12 @@ from konverge.client.files.expanding import blueprint_errors, manifests_of
 from konverge.client.remote import Remote, in_parallel
 from konverge.manifests.parse import MAX_SOURCE_BYTES, Document, parse
 from konverge.model.data import grouped
-from konverge.model.layout import INBOX, NAMESPACES, tenant_of
+from konverge.model.layout import INBOX, NAMESPACES, WRITTEN_BY_APPLY, tenant_of
 from konverge.model.manifest import Key, Manifest
 from konverge.model.record import Record
 from konverge.store.bucket import Content, Overwritten
 
-# Object metadata that `apply` sets, to the way in which the content reached it.
-WRITTEN_BY_APPLY = "konverge-apply"
+# The values of `WRITTEN_BY_APPLY`.
 FROM_FILE, FROM_STDIN = "file", "stdin"
 
 

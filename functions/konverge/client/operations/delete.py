@@ -9,7 +9,7 @@ from typing import Unpack
 
 from konverge.aws.errors import ignoring
 from konverge.client.errors import Confirm, Error, leaving_behind, require
-from konverge.client.files.declarations import WRITTEN_BY_APPLY, Declarations
+from konverge.client.files.declarations import Declarations
 from konverge.client.files.editing import without
 from konverge.client.files.inputs import Paths, as_words, load_valid
 from konverge.client.files.placement import Inputs, Location, Placement
@@ -26,7 +26,7 @@ from konverge.client.status.waiting import Patience, await_ingest, follow
 from konverge.kinds.registry import kind_of
 from konverge.lifecycle.fate import Fate, destroys, fate
 from konverge.model.data import grouped
-from konverge.model.layout import NAMESPACES, tenant_of
+from konverge.model.layout import NAMESPACES, WRITTEN_BY_APPLY, tenant_of
 from konverge.model.manifest import CLUSTER, DELETION_POLICY, Key
 from konverge.model.marks import Edge
 from konverge.model.provider import Route

@@ -69,7 +69,7 @@ def instances_in(report: bytes, metadata: Mapping[str, str], now: float) -> dict
 
 def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
     """A new record, tied to what its manifest had. A native kind with a mark finds that by itself."""
-    record.declared.uid, spec = instance.uid, record.manifest.native_spec
+    record.declared.uid, spec = instance.uid or record.declared.uid, record.manifest.native_spec
     record = record.having(resolved=dict(instance.borrowed))
     if not kind or record.manifest.policy.observe or (kind.traits.marked and not kind.traits.long_operations):
         return record

@@ -1,0 +1,150 @@
+"""What no name can find is not made twice, however far the state table and the status object are behind."""
+
+import pytest
+
+from konverge.model.layout import NAMELESS, status_key
+from konverge.model.manifest import CLUSTER
+from tests.engine.test_unknown_outcomes import SUBSCRIPTION, subscription
+from tests.support.manifests import DISPOSABLE, manifest, role
+from tests.support.site import STACK
+
+LABEL = "SNSSubscription/s"
+BLUEPRINT = {
+    "apiVersion": "konverge/v1",
+    "kind": "Blueprint",
+    "metadata": {"name": "hook-v1"},
+    "spec": {"kind": "Hook", "version": "v1", "inputs": {"type": "object"}, "resources": [subscription()]},
+}
+INSTANCE = {"apiVersion": "blueprints.konverge/v1", "kind": "Hook", "metadata": {"name": "a"}, "spec": {}}
+
+
+def made(site):
+    return list(site.cloud.control.models(SUBSCRIPTION))
+
+
+def lists(site):
+    return site.client("s3").list_objects_v2(Bucket=site.bucket, Prefix=NAMELESS).get("Contents", [])
+
+
+def status_object(site):
+    return site.client("s3").get_object(Bucket=site.bucket, Key=status_key(STACK))["Body"].read()
+
+
+def lose_state(site, status=None):
+    """With the status object as it was earlier, or with none."""
+    site.lose_state()
+    if status:
+        site.upload(status, key=status_key(STACK))
+    else:
+        site.remove(status_key(STACK))
+
+
+def resume(site):
+    site.sweep()
+    assert site.request(CLUSTER, "resume", {"deployment": True})["ok"]
+
+
+@pytest.mark.parametrize("has_older_status", [False, True])
+def test_a_create_that_status_does_not_show_yet_is_not_repeated(site, has_older_status):
+    site.apply(role())
+    older = status_object(site) if has_older_status else None
+    site.apply(role(), subscription())
+    lose_state(site, older)
+    site.sweep()
+    assert site.reasons() == {"IAMRole/worker": "Synced", LABEL: "ApprovalRequired"}
+    [identifier] = made(site)
+    site.apply(role(), subscription({"konverge/adopt": identifier}))
+    assert (site.reason(LABEL), made(site)) == ("Synced", [identifier])
+
+
+def test_one_that_was_never_created_goes_ahead_once_approved(site):
+    site.apply(subscription({"konverge/paused": "true"}))
+    lose_state(site)
+    site.apply(subscription())
+    site.approve(LABEL)
+    assert (site.reason(LABEL), len(made(site))) == ("Synced", 1)
+
+
+def test_one_that_is_first_declared_after_the_loss_needs_no_approval(site):
+    site.apply(manifest("SQSQueue", "q"))
+    site.lose_state()
+    site.apply(manifest("SQSQueue", "q"), subscription())
+    assert set(site.reasons().values()) == {"Synced"}
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_crash_is_no_loss_of_state_and_does_not_hide_one(site, when):
+    site.box.crash("s3", "PutObject", when)
+    site.apply(subscription())
+    assert (site.box.crashes, site.reason(LABEL)) == ([], "Synced")
+    lose_state(site)
+    site.box.crash("s3", "PutObject", when)
+    site.apply(subscription())
+    assert (site.box.crashes, site.reason(LABEL), len(made(site))) == ([], "ApprovalRequired", 1)
+
+
+def test_a_member_is_remembered_until_its_blueprint_is_read_again(site):
+    site.upload(BLUEPRINT, key="manifests/blueprint.yaml")
+    site.apply(INSTANCE, manifest("SQSQueue", "q"))
+    lose_state(site)
+    site.apply(INSTANCE, manifest("SQSQueue", "q"))
+    site.sweep()
+    assert (site.reason("SNSSubscription/a-s"), len(made(site))) == ("ApprovalRequired", 1)
+
+
+@pytest.mark.parametrize("rest", [[""], [role()]])
+def test_one_that_was_deleted_can_be_declared_again(site, rest):
+    site.apply(subscription(DISPOSABLE))
+    assert lists(site)
+    site.apply(*rest)
+    assert (made(site), lists(site)) == ([], [])
+    site.apply(subscription(DISPOSABLE))
+    assert site.reason(LABEL) == "Synced"
+
+
+def test_a_repair_that_status_does_not_show_yet_is_not_repeated(site):
+    site.apply(subscription(DISPOSABLE))
+    older = status_object(site)
+    site.client("cloudcontrol").delete_resource(TypeName=SUBSCRIPTION, Identifier=made(site)[0])
+    site.box.advance(600)
+    site.sweep()
+    repaired = made(site)
+    lose_state(site, older)
+    site.sweep()
+    assert (site.reason(LABEL), made(site)) == ("ApprovalRequired", repaired)
+    site.approve(LABEL)
+    assert site.reason(LABEL) == "Synced"
+
+
+def test_a_restored_table_finds_what_was_declared_after_its_backup(site):
+    site.apply(role())
+    site.sweep()
+    backup = site.back_up_state()
+    site.apply(role(), subscription())
+    site.restore_state(backup)
+    resume(site)
+    assert (site.reason(LABEL), len(made(site))) == ("Synced", 1)
+
+
+def test_a_restored_table_asks_about_what_it_had_not_created_yet(site):
+    site.apply(subscription({"konverge/paused": "true"}))
+    site.sweep()
+    backup = site.back_up_state()
+    site.apply(subscription())
+    site.restore_state(backup)
+    resume(site)
+    assert (site.reason(LABEL), len(made(site))) == ("ApprovalRequired", 1)
+    site.apply(subscription(), manifest("SQSQueue", "q"))
+    assert site.reason("SQSQueue/q") == "Synced"
+
+
+def test_a_guardrails_approval_does_not_undo_this_one(site):
+    rules = [{"expression": "false", "message": "Ask first"}]
+    guardrail = {"apiVersion": "konverge/v1", "kind": "Guardrail", "metadata": {"name": "ask"}}
+    site.upload(guardrail | {"spec": {"action": "approve", "rules": rules}}, key="manifests/rules.yaml")
+    site.apply(subscription())
+    lose_state(site)
+    site.sweep()
+    site.approve(LABEL)
+    site.approve(LABEL)
+    assert (site.reason(LABEL), len(made(site))) == ("Synced", 1)
