@@ -243,6 +243,23 @@ def test_the_schedule_sends_again_the_steps_whose_messages_were_lost(large, monk
     assert sync(large)["message"] == f"Checked {ALL}; 0 differed"
 
 
+def test_a_sync_is_answered_although_the_table_shrinks_to_one_page_meanwhile(large, monkeypatch):
+    request = ask(large)
+
+    def lose_the_steps():
+        if stored_round(large).steps:
+            large.client("sqs").purge_queue(QueueUrl=large.box.settings.sweeps_queue)
+
+    large.box.settle(on_step=lose_the_steps)
+    assert large.report(request) is None
+    monkeypatch.setattr(pages, "PAGE_ITEMS", 1000)
+    large.box.advance(300)
+    large.sweep()
+    assert large.report(request)["checked"] == ALL
+    large.sweep()
+    assert (stored_round(large).number, stored_round(large).steps) == (1, {})
+
+
 def test_a_repeated_step_counts_once(large):
     request, sqs = ask(large), large.client("sqs")
 

@@ -66,7 +66,7 @@ def check(
             deployment.work_queue.send(woken)
             failed = {a.record.key: a.obstacle.failure for a in done if isinstance(a.obstacle, Fail)}
             delegated = [key for key in woken if isinstance(failed.get(key), ReadDenied)]
-            checked.differing.extend(key for key in woken if key not in delegated)
+            checked.differing.setdefault(scope, []).extend(key for key in woken if key not in delegated)
             checked.delegated.setdefault(scope, []).extend(delegated)
             checked.unread.setdefault(scope, {}).update(
                 {key: str(failure) for key, failure in failed.items() if key not in delegated}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from konverge.model.data import grouped
 from konverge.model.layout import status_key
 from konverge.model.request import SyncAnswer
 from konverge.model.round import Checked, Totals
@@ -12,6 +13,8 @@ from konverge.runtime.deployment import Deployment, logger
 
 # One item holds a reason for each kind.
 _LONGEST_REASON = 200
+# With more in one account and region, the times of their whole kinds stand still.
+_MOST_DIFFERING = 200
 
 
 def report(
@@ -23,7 +26,7 @@ def report(
 ) -> Totals:
     unread = {key: why for part in parts for keys in part.unread.values() for key, why in keys.items()}
     checked = sum(part.count for part in parts)
-    differing = sorted(key for part in parts for key in part.differing)
+    differing = sorted(key for part in parts for keys in part.differing.values() for key in keys)
     delegated = sorted(key for part in parts for keys in part.delegated.values() for key in keys)
     paused = next((part.paused for part in parts if part.paused is not None), None)
     if paused is None:
@@ -63,9 +66,17 @@ def _sweeps(parts: Sequence[Checked], earlier: Mapping[str, Sweep], started_at: 
         for scope, keys in part.delegated.items():
             # The reconciler's read sets their times.
             kinds[scope] -= {key.kind for key in keys}
+    differing = grouped(
+        (scope, key) for part in parts for scope, keys in part.differing.items() for key in keys
+    )
     for scope in sorted(filter(None, kinds.keys() | unread)):
+        if len(differing[scope]) > _MOST_DIFFERING:
+            kinds[scope] -= {key.kind for key in differing.pop(scope)}
         before = earlier[scope].read_at if scope in earlier else {}
         # Each was read at some time after the start.
         in_full = sorted(kinds[scope] - unread[scope].keys())
         read_at = {kind: max(started_at, before.get(kind, 0)) for kind in in_full}
-        yield Sweep(scope=scope, read_at=before | read_at, unread=unread[scope])
+        found = sorted(differing[scope])
+        yield Sweep(
+            scope=scope, at=started_at, read_at=before | read_at, unread=unread[scope], differing=found
+        )

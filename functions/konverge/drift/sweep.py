@@ -32,7 +32,11 @@ _LAST_START_SECONDS = SWEEP.timeout_seconds / 2
 def sweep(deployment: Deployment, requests: Sequence[str], at_once: bool) -> Totals:
     """One that someone has requested sees all that they have just done, and retries what has failed."""
     now, page = time.time(), deployment.page(consistent=bool(requests)).read(_FIRST_CALLS)
-    if (page.is_last or not rounds.is_under_way(deployment.rounds.current(), now)) and page.read().is_last:
+    # A round is finished even if the table has shrunk, since `sync` may be waiting for its answer.
+    is_in_round = (
+        page.round().steps if page.is_last else rounds.is_under_way(deployment.rounds.current(), now)
+    )
+    if not is_in_round and page.read().is_last:
         census, reads = Census(now, retry_failed=bool(requests)), Counter[str]()
         for record in page.records.values():
             census.count(record)

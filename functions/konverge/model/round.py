@@ -95,7 +95,8 @@ class Checked(Model):
     delegated: dict[str, list[Key]] = Field(default_factory=dict)
     """By scope, those that the sweep may not read, and has woken for the reconciler to compare."""
     overdue: list[Key] = Field(default_factory=list)
-    differing: list[Key] = Field(default_factory=list)
+    differing: dict[str, list[Key]] = Field(default_factory=dict)
+    """By scope."""
     stuck: int = 0
     paused: str | None = None
     """The reason for the deployment's pause."""

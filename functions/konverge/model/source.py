@@ -72,10 +72,14 @@ class Sweep(Model):
     """The last drift check of one account and region."""
 
     scope: str
+    at: float = 0
+    """When it began."""
     read_at: dict[str, float] = Field(default_factory=dict)
     """When each kind was last read in full."""
     unread: dict[str, str] = Field(default_factory=dict)
     """The kinds that the last check did not read in full, each with one of the reasons."""
+    differing: list[Key] = Field(default_factory=list)
+    """Those that it found changed, and has woken."""
 
 
 class Decline(Model):

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from konverge.model.data import Json
 from konverge.model.manifest import Key
+from konverge.model.round import Round
 from konverge.store.record_cache import RecordCache
+from konverge.store.rounds import round_among
 from konverge.store.state import PENDING, sorted_out, to_record
 from konverge.store.table import Table
 
@@ -34,6 +36,9 @@ class Page:
         self._other_items += self.records.take_from(self._scan(calls))
         self.others = sorted_out(self._other_items)
         return self
+
+    def round(self) -> Round:
+        return round_among(self._other_items)
 
     def _scan(self, calls: int) -> Iterator[Json]:
         while not self.is_last and self._calls < calls and self._items < PAGE_ITEMS:

@@ -63,6 +63,10 @@ class Rounds:
         self._table.write_many(delete=(Address(_DATA, it) for it in names if int(it.split()[0]) < number))
 
 
+def round_among(items: Iterable[Json]) -> Round:
+    return _to_round(next((item for item in items if item["pk"] == _ROUND.pk), {}))
+
+
 def _parts(name: str) -> list[Address]:
     return [Address(_DATA, f"{name} {index}") for index in range(int(name.split()[-1]))]
 

@@ -49,18 +49,34 @@ def _is_compared(record: Record) -> bool:
     )
 
 
+def _is_left_open_by(sweep: Sweep, record: Record) -> bool:
+    """The sweep could not read it or found it changed, and reconcile has not looked since."""
+    is_doubtful = record.key.kind in sweep.unread or record.key in sweep.differing
+    return is_doubtful and record.state.schedule.checked_at <= sweep.at
+
+
+def _matched_at(record: Record, sweep: Sweep | None) -> float | None:
+    """The last time at which AWS is known to have matched the manifest."""
+    synced_at, schedule, found = record.instance.synced_at, record.state.schedule, record.status.drift
+    if synced_at and found and found.active:
+        return min(synced_at, found.since)
+    if not (synced_at and sweep):
+        return synced_at
+    is_swept = not (record.key in sweep.differing or record.is_pending or record.leased_until)
+    # The reconciler compares what the sweep may not read.
+    compared_at = 0 if schedule.failures else schedule.checked_at
+    return max(synced_at, compared_at, sweep.read_at.get(record.key.kind, 0) if is_swept else 0)
+
+
 def status_of(record: Record, sweeps: Mapping[str, Sweep] | None = None) -> Json:
     state, place, now = record.state, record.instance.place, standing(record)
+    sweep = (sweeps or {}).get(place.scope) if place and record.ready and record.instance.synced_at else None
+    is_compared = _is_compared(record) and not (sweep and _is_left_open_by(sweep, record))
     conditions = [
         _condition(record, "Ready", record.ready, now.reason, now.message, state.status.since),
-        _condition(record, "Drifted", *drift.condition(state.status.drift, _is_compared(record))),
+        _condition(record, "Drifted", *drift.condition(state.status.drift, is_compared)),
     ]
-    synced_at, unread = state.instance.synced_at, None
-    if synced_at and place and record.ready and (sweep := (sweeps or {}).get(place.scope)):
-        # The reconciler compares what the sweep may not read.
-        compared_at = 0 if state.schedule.failures else state.schedule.checked_at
-        synced_at = max(synced_at, compared_at, sweep.read_at.get(record.key.kind, 0))
-        unread = sweep.unread.get(record.key.kind)
+    synced_at, unread = _matched_at(record, sweep), sweep and sweep.unread.get(record.key.kind)
     block = record.manifest.meaning.status_block
     progress = (
         state.status.progress | {"attempt": state.schedule.failures}
