@@ -241,3 +241,16 @@ def test_a_placement_group_has_a_name_of_its_own_and_only_its_strategys_settings
         ec2.create_placement_group(GroupName="a", Strategy="cluster")
     with refused("InvalidParameterCombination"):
         ec2.create_placement_group(GroupName="b", Strategy="cluster", PartitionCount=2)
+
+
+def test_an_association_moves_within_its_vpc_and_gets_a_new_id(cloud, ec2, vpc):
+    one, two, far = (
+        ec2.create_route_table(VpcId=each)["RouteTable"]["RouteTableId"]
+        for each in (vpc, vpc, make_vpc(cloud))
+    )
+    old = ec2.associate_route_table(RouteTableId=one, SubnetId=make_subnet(ec2, vpc))["AssociationId"]
+    with refused("InvalidParameterValue"):
+        ec2.replace_route_table_association(AssociationId=old, RouteTableId=far)
+    assert ec2.replace_route_table_association(AssociationId=old, RouteTableId=two)["NewAssociationId"] != old
+    with refused("InvalidAssociationID.NotFound"):
+        ec2.replace_route_table_association(AssociationId=old, RouteTableId=one)

@@ -82,8 +82,10 @@ def _field(node: Property, checked: bool, required: bool = False) -> Field:
         _forms(node, checked),
         required,
         " ".join(node.schema.get("description", "").split()),
-        replaces=node.is_in(node.type.create_only)
-        or not (node.type.updatable or node.is_in(node.type.read_only)),
+        replaces=not node.fact("moves")
+        and (
+            node.is_in(node.type.create_only) or not (node.type.updatable or node.is_in(node.type.read_only))
+        ),
         write_only=node.is_in(node.type.write_only),
         notes=list(_notes(node)),
     )

@@ -108,10 +108,12 @@ def kind_named(name: str) -> Kind | None:
     from konverge.kinds.cloudcontrol.any_type import AnyType
     from konverge.kinds.cloudcontrol.kind import CloudControlKind
     from konverge.kinds.cloudcontrol.schema import catalog_type
+    from konverge.kinds.cloudcontrol.subnet_association import SubnetAssociation
 
     if name == ANY_TYPE:
         return AnyType()
-    return CloudControlKind(name, catalog_type(types_by_kind()[name], verbatim=False))
+    make = SubnetAssociation if name == "EC2SubnetRouteTableAssociation" else CloudControlKind
+    return make(name, catalog_type(types_by_kind()[name], verbatim=False))
 
 
 def kind_for(manifest: Manifest, pinned: Json | None = None) -> Kind | None:

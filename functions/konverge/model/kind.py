@@ -104,13 +104,20 @@ class Live:
 
 @dataclass(frozen=True)
 class Peer:
-    """Another manifest of the same kind and namespace."""
+    """Another manifest of the namespace, of one of `Kind.peer_kinds`."""
 
     label: str
+    type: str
+    """Its kind's `aws_type`."""
     identifier: str | None
     fields: Json
     """One with an unresolved reference is a list of all the values that the manifest is known to name."""
     memo: Json
+    """Empty if it has been edited since, or is stuck."""
+    confirmed: Json
+    """What it has applied, by dotted path. Empty unless it is Ready."""
+    replacing: bool
+    """Its old instance is being deleted, and one with `fields` comes next."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +138,13 @@ class Target:
     avoids_update: bool = False
     """An update could clear settings that we do not know, so tags alone go by `Live.tagged_as`."""
     peers: Callable[[], Iterable[Peer]] = field(default=tuple, compare=False, repr=False)
-    """For an update or a delete that hands an item over. It costs a call."""
+    """For a write that hands an item over, or waits to be given one. It costs a call for each kind."""
+    peers_may_arrive: bool = False
+    """The change is so recent that an upload which goes with it may still be on its way."""
+    applied: Json = field(default_factory=dict, compare=False, repr=False)
+    """What was last applied, by dotted path."""
+    memo: Json = field(default_factory=dict, compare=False, repr=False)
+    """As in `Probe`."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +161,8 @@ class WriteResult:
     """How the operation ended, if badly. With an `identifier`, it left a resource behind."""
     doubtful: bool = False
     """A failed create names `identifier`, but may not have made it. Only our mark on it would tell."""
+    left_to_peer: bool = False
+    """A delete has left the resource to another manifest that declares it, so no read will miss it."""
     retry_at: float | None = None
     """When AWS wants to be polled next."""
     memo: Json | None = None
@@ -257,6 +272,8 @@ class Kind(Schema, ABC):
     """IAM actions for all the rest."""
     relations: Relations | None = None
     """Set if its manifests can declare a part of another resource, or others a part of this one."""
+    peer_kinds: Sequence[tuple[str, str]] = ()
+    """The group and kind, as written, of the manifests that can take an item over from one of these."""
 
     @property
     def changed_by(self) -> Sequence[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from konverge.aws.errors import classified
+from konverge.lifecycle.updates.children import peers_may_arrive
 from konverge.model.abilities import Polls, sent_with
 from konverge.model.data import Json
 from konverge.model.delta import Delta
@@ -37,23 +38,29 @@ class Calls:
         self._live = a.live
         self._updating = state.instance.identifier if state.write and state.write.update else None
         self._from_status = OwnersValues(deployment, a)
-        self._peers = partial(peers_of, a.record, a.kind, a.graph.records)
+        self._informed = partial(
+            replace,
+            peers=partial(peers_of, a.record, a.kind, a.graph.kind_of, a.graph.records),
+            peers_may_arrive=peers_may_arrive(a.record, a.now),
+            applied=a.applied.fields,
+            memo=a.record.subject.memo,
+        )
 
     def create(self, target: Target) -> WriteResult:
         fields = self._revealed(target.fields).into(target.fields)
-        return self._call(lambda: self.kind.create(self._aws, replace(target, fields=fields)))
+        return self._call(lambda: self.kind.create(self._aws, self._informed(target, fields=fields)))
 
     def write(self, target: Target, live: Live, delta: Delta) -> WriteResult:
         secrets = self._revealed_for(target, live, delta)
         changes = {
             path: replace(change, new=secrets.into(change.new)) for path, change in delta.changes.items()
         }
-        target = replace(target, fields=secrets.into(target.fields), peers=self._peers)
+        target = self._informed(target, fields=secrets.into(target.fields))
         delta = replace(delta, changes=changes)
         return self._call(lambda: self.kind.write(self._aws, target, live.unmasked or live, delta))
 
     def delete(self, target: Target, live: Live) -> WriteResult:
-        target = replace(target, peers=self._peers)
+        target = self._informed(target)
         return self._call(lambda: self.kind.delete(self._aws, target, live.unmasked or live))
 
     def release(self, target: Target, live: Live, mark_keys: Sequence[str]) -> WriteResult:

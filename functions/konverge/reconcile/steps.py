@@ -94,7 +94,8 @@ def carry_out(step: Step) -> None:
         case Update():
             writes.update(job, Calls(job.deployment, a), s, decision)
         case Delete(live):
-            writes.delete(job, Calls(job.deployment, a), s, live)
+            if writes.delete(job, Calls(job.deployment, a), s, live):
+                _let_go(job, s)
         case Abandon(live):
             if writes.release(job, Calls(job.deployment, a), s, live):
                 _let_go(job, s)

@@ -54,7 +54,8 @@ def update(job: Job, calls: Calls, s: Situation, decision: Update) -> None:
         _take(job, calls.kind, result)
 
 
-def delete(job: Job, calls: Calls, s: Situation, live: Live) -> None:
+def delete(job: Job, calls: Calls, s: Situation, live: Live) -> bool:
+    """Returns whether the resource stays, as another manifest's."""
     waits, spec = job.record.state.schedule.waits, job.record.manifest.native_spec
     job.announce(pending.deleting(job.record, s, calls.kind, live, uuid4().hex))
     result = _send(job, lambda token: calls.delete(Target(spec, s.mark, token), live))
@@ -66,6 +67,7 @@ def delete(job: Job, calls: Calls, s: Situation, live: Live) -> None:
     record = pending.letting_go(job.record, live, time.time())
     # An accepted delete can come back, so it does not reset the back-off.
     job.record = record.having(replace(record.state.schedule, waits=max(record.state.schedule.waits, waits)))
+    return result.left_to_peer
 
 
 def release(job: Job, calls: Calls, s: Situation, live: Live) -> bool:

@@ -13,7 +13,7 @@ from konverge.model.data import digest, present, strings
 from konverge.model.kind import Kind, Peer
 from konverge.model.manifest import ANY, Key
 from konverge.model.record import Record
-from konverge.model.state import AccountRegion, Reason
+from konverge.model.state import STUCK, AccountRegion, Reason
 from konverge.references.records import Records
 from konverge.references.resolve import Resolution, resolve
 
@@ -84,16 +84,31 @@ def children_by_name(
         yield from ((key, child) for key in keys if key != child.key and not child.refers_to(key))
 
 
-def peers_of(record: Record, kind: Kind, records: Records) -> Iterator[Peer]:
-    """The manifests of its kind and namespace that could take an item over from it."""
-    for other in records.of_kind(record.key.named(ANY)):
+def peers_of(record: Record, kind: Kind, kind_of: KindOf, records: Records) -> Iterator[Peer]:
+    """The manifests of its namespace that could take an item over from it."""
+    patterns = (Key.of(record.key.namespace, name, ANY, group) for group, name in kind.peer_kinds)
+    for other in (each for pattern in patterns for each in records.of_kind(pattern)):
         policy = other.manifest.policy
-        if other.key != record.key and policy.may_update and not (other.leaving or policy.observe):
-            found = _resolved(other, kind, records)
-            known = [*found.values.values(), *(text for _, text in strings(other.manifest.native_spec))]
-            fields = dict.fromkeys(found.draft, known) | found.fields
-            managed = {name: value for name, value in fields.items() if name not in policy.ignore}
-            yield Peer(other.key.label, other.instance.identifier, managed, other.instance.memo)
+        if other.key == record.key or not policy.may_update or other.leaving or policy.observe:
+            continue
+        if (its_kind := kind_of(other)) and its_kind.peer_kinds == kind.peer_kinds:
+            yield _as_peer(other, its_kind, records)
+
+
+def _as_peer(record: Record, kind: Kind, records: Records) -> Peer:
+    found, instance = _resolved(record, kind, records), record.instance
+    known = [*found.values.values(), *(text for _, text in strings(record.manifest.native_spec))]
+    fields = dict.fromkeys(found.draft, known) | found.fields
+    is_current = record.status.generation == record.declared.generation and record.status.reason not in STUCK
+    return Peer(
+        record.key.label,
+        kind.aws_type,
+        instance.identifier,
+        {name: value for name, value in fields.items() if name not in record.manifest.policy.ignore},
+        memo=instance.memo if is_current else {},
+        confirmed=instance.applied.fields if record.ready else {},
+        replacing=is_current and record.retiring and not instance.started,
+    )
 
 
 def may_declare_part(child: Record, parent: Record) -> bool:

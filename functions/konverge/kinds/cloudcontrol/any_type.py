@@ -13,6 +13,8 @@ from konverge.kinds.cloudcontrol.operations import explained
 from konverge.kinds.cloudcontrol.outputs import ANY_TYPE_OUTPUTS, read_only_part
 from konverge.kinds.cloudcontrol.schema import ResourceType, catalog_type
 from konverge.kinds.cloudcontrol.secrets import secrets_in
+from konverge.kinds.cloudcontrol.subnet_association import SubnetAssociation
+from konverge.kinds.ec2.subnet_moves import ASSOCIATION
 from konverge.model.abilities import ManyTypes
 from konverge.model.data import Json, Location, Tags, present
 from konverge.model.delta import Change
@@ -61,7 +63,8 @@ class Verbatim(_Base):
 
     def judge(self, change: Change, live: Live) -> Verdict:
         verdict = super().judge(change, live)
-        return replace(verdict, renews=[f"properties.{path}" for path in (*verdict.renews, change.path)])
+        paths = (*verdict.renews, change.path)
+        return replace(verdict, renews=[it if it == "identifier" else f"properties.{it}" for it in paths])
 
     def published(self, outputs: Json, spec: Json) -> Json:
         model = outputs["properties"]
@@ -73,6 +76,10 @@ class Verbatim(_Base):
 
     def find(self, aws: Aws, probes: Sequence[Probe]) -> Iterable[Live]:
         return map(_with_properties, super().find(aws, probes))
+
+
+class _VerbatimSubnetAssociation(Verbatim, SubnetAssociation):
+    pass
 
 
 class AnyType(_Base, ManyTypes):
@@ -111,7 +118,9 @@ class AnyType(_Base, ManyTypes):
 def _for_type(type_name: str, role: str | None, version: str | None) -> Kind:
     options = present(RoleArn=role, TypeVersionId=version)
     if type_name in catalog.type_names():
-        return Verbatim(catalog_type(type_name, verbatim=True), options)
+        # With a role of its own, only the handler is known to have the right to move a subnet.
+        make = _VerbatimSubnetAssociation if type_name == ASSOCIATION and not role else Verbatim
+        return make(catalog_type(type_name, verbatim=True), options)
     return AnyType(type_name, options)
 
 

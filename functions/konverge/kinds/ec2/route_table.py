@@ -1,12 +1,14 @@
 """RouteTable, with its routes and its subnets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated
 
 from konverge.aws.errors import ignoring
 from konverge.kinds.ec2 import routes
+from konverge.kinds.ec2 import subnet_moves as moves
 from konverge.kinds.ec2.base import TAGGING, TO_SUBNET, TO_VPC, Ec2Kind
 from konverge.kinds.ec2.routes import RouteSpec, route_changes
+from konverge.kinds.ec2.subnet_moves import AWAITED, associations, links_in, state_of
 from konverge.kinds.native import actions
 from konverge.model.data import Json
 from konverge.model.delta import Delta
@@ -16,8 +18,8 @@ from konverge.model.spec import IdRef, Name, NameRef, Spec
 from konverge.model.text import some
 
 _CHANGING = ("associating", "disassociating")
-# A memo's key: the subnets that the table, its routes in place, is waiting to be given.
-_AWAITED = "awaitedSubnets"
+# A memo's key: the subnets that the manifest has listed during an update which has not ended.
+_LISTED = "listedSubnets"
 
 
 class SubnetRef(NameRef):
@@ -37,6 +39,7 @@ class RouteTable(Ec2Kind):
     resource_type = "route-table"
     listing = ("describe_route_tables", "RouteTables")
     id_key, id_filter, id_prefix = "RouteTableId", "route-table-id", "rtb"
+    peer_kinds = moves.PEER_KINDS
     reads = ("ec2:DescribeRouteTables",)
     writes = (
         *TAGGING,
@@ -60,9 +63,9 @@ class RouteTable(Ec2Kind):
         fields = {
             "vpcRef": raw["VpcId"],
             "routes": routes.from_description(raw.get("Routes", ())),
-            "subnetAssociations": sorted(_subnets(raw)),
+            "subnetAssociations": sorted(links_in(raw)),
         }
-        busy = next((_state(link) for link in _links(raw) if _state(link) in _CHANGING), None)
+        busy = next((state for state in map(state_of, associations(raw)) if state in _CHANGING), None)
         return self.live_of(raw, fields, name=None, busy=busy)
 
     def is_default(self, raw: Json) -> bool:
@@ -90,24 +93,22 @@ class RouteTable(Ec2Kind):
     def _set_subnets(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         """A subnet has one table. It is not taken from another, whose owner might take it back."""
         wanted = set(target.fields["subnetAssociations"])
-        ec2, new = aws.client("ec2"), wanted - _subnets(live.raw).keys()
-        taken = {
-            subnet: table.identifier
-            for table in self.search(aws, "association.subnet-id", new)
-            for subnet in new & _subnets(table.raw).keys()
-        }
-        for subnet in sorted(new - taken.keys()):
-            ec2.associate_route_table(RouteTableId=live.identifier, SubnetId=subnet)
-        waiting = _let_go(aws, target, live, keeping=wanted)
-        if holders := some(f"{subnet} uses {table}" for subnet, table in sorted(taken.items())):
-            waiting = f"{holders}; take it out of that table"
-        return WriteResult(waiting=waiting, memo={_AWAITED: sorted(taken)})
+        held = links_in(live.raw).keys()
+        taken = moves.links_of(aws, wanted - held)
+        for subnet in sorted(wanted - held - taken.keys()):
+            aws.client("ec2").associate_route_table(RouteTableId=live.identifier, SubnetId=subnet)
+        # What the manifest never listed is an outsider's, and no other upload is expected to declare it.
+        listed = {*(target.applied.get("subnetAssociations") or ()), *target.memo.get(_LISTED, ())}
+        kept = _let_go(aws, target, live, keeping=wanted, dropped=listed if target.peers_may_arrive else ())
+        waiting = moves.held_elsewhere(taken) or kept
+        memo = {AWAITED: sorted(taken), _LISTED: sorted(wanted | (listed & held))}
+        return WriteResult(waiting=waiting, memo=memo if waiting else {})
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         # Its subnets keep their routes while the deletion could not succeed.
         if _other_uses(live.raw):
             return self.blocked(aws, live)
-        waiting = _let_go(aws, target, live, keeping=set())
+        waiting = _let_go(aws, target, live, keeping=(), dropped=())
         return WriteResult(waiting=waiting) if waiting else super().delete(aws, target, live)
 
     def destroy(self, aws: Aws, live: Live) -> None:
@@ -118,45 +119,29 @@ class RouteTable(Ec2Kind):
         return WriteResult(waiting=f"{live.identifier} is still used by {users}; give them another table")
 
 
-def _state(link: Json) -> str:
-    return str(link.get("AssociationState", {}).get("State", "associated"))
-
-
-def _links(raw: Json) -> list[Json]:
-    return [link for link in raw.get("Associations", ()) if _state(link) not in ("disassociated", "failed")]
-
-
-def _subnets(raw: Json) -> dict[str, str]:
-    """Each with the id of its association."""
-    return {link["SubnetId"]: link["RouteTableAssociationId"] for link in _links(raw) if "SubnetId" in link}
-
-
 def _other_uses(raw: Json) -> list[str]:
     """A manifest cannot declare these, so they are never removed."""
     return [
         link.get("GatewayId") or link.get("PublicIpv4Pool") or f"{raw['VpcId']} (as its main table)"
-        for link in _links(raw)
+        for link in associations(raw)
         if "SubnetId" not in link
     ]
 
 
-def _let_go(aws: Aws, target: Target, live: Live, keeping: set[str]) -> str | None:
-    """Returns what it has to wait for.
-
-    A subnet with no table uses the main one, which may be public. So one that another manifest declares
-    stays until that table is waiting for it, and then moves in one call.
-    """
-    ec2, kept = aws.client("ec2"), []
-    leaving = {subnet: link for subnet, link in _subnets(live.raw).items() if subnet not in keeping}
+def _let_go(
+    aws: Aws, target: Target, live: Live, keeping: Collection[str], dropped: Collection[str]
+) -> str | None:
+    """Returns what it has to wait for. Those just `dropped` stay even if nothing declares them yet."""
+    leaving = [link for subnet, link in links_in(live.raw).items() if subnet not in keeping]
     peers = list(target.peers()) if leaving else []
-    for subnet, association in leaving.items():
-        takers = [peer for peer in peers if subnet in peer.fields.get("subnetAssociations", ())]
-        ready = [peer.identifier for peer in takers if subnet in peer.memo.get(_AWAITED, ())]
-        with ignoring("InvalidAssociationID.NotFound"):
-            if table := next(filter(None, ready), None):
-                ec2.replace_route_table_association(AssociationId=association, RouteTableId=table)
-            elif takers:
-                kept.append(f"{subnet} until {takers[0].label} is ready for it")
-            else:
-                ec2.disassociate_route_table(AssociationId=association)
-    return f"It keeps {some(kept)}" if kept else None
+    declared = [link for link in leaving if moves.is_declared(link.subnet, peers)]
+    undeclared = [link for link in leaving if link not in declared]
+    for link in undeclared:
+        if link.subnet not in dropped:
+            with ignoring("InvalidAssociationID.NotFound"):
+                aws.client("ec2").disassociate_route_table(AssociationId=link.id)
+    release = moves.hand_over(aws, declared, peers)
+    release.kept += [f"{link.subnet}, which another manifest declares in this table" for link in release.left]
+    if held := some(link.subnet for link in undeclared if link.subnet in dropped):
+        release.kept.append(f"{held} for a minute, in case another manifest declares it")
+    return release.waiting

@@ -78,6 +78,15 @@ class Routing(Service):
             if any(subnet in other._associations.values() for other in others):
                 raise AwsError("Resource.AlreadyAssociated", f"{subnet} has another route table")
 
+    def replace_route_table_association(self, ask: Ask) -> None:
+        table, association = (
+            self.moto.get_route_table(ask.params["RouteTableId"]),
+            ask.params["AssociationId"],
+        )
+        for other in self.moto.route_tables.values():
+            if association in other.all_associations_ids and other.vpc_id != table.vpc_id:
+                raise _different_networks(table, association)
+
     def create_route(self, ask: Ask) -> Json:
         table, key, destination = self._locate(ask)
         if key in table._routes:
