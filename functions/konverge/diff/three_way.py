@@ -1,20 +1,21 @@
 """The three-way diff of manifest, last applied and live. It serves every kind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from konverge.diff.ignore import holds_ignored, is_ignored, with_live_values
 from konverge.model.context import Context
-from konverge.model.data import Json, canonical, dig, digest, overlaps, under, with_values
+from konverge.model.data import Json, canonical, dig, digest, overlaps, strings, under, with_values
 from konverge.model.delta import Change, Delta
 from konverge.model.kind import Kind, Live, Target, Verdict
 from konverge.model.marks import UNORDERED, WRITE_ONLY, Differs, FilledAtCreation, Means, Resets
-from konverge.model.secret import HIDDEN, OPENING, unversioned
+from konverge.model.secret import HIDDEN, NO_KEY, OPENING, DigestKey, unversioned
 from konverge.model.spec import Shape
 from konverge.model.state import AccountRegion, Applied
-from konverge.secrets.free_text import is_sealed, is_sealed_from, sealed, with_private_text
+from konverge.secrets.free_text import hiding, is_sealed_from, outsiders_text, sealed, with_private_text
 from konverge.secrets.paths import noting, noting_sent, shows_a_secret, touches_secret
+from konverge.secrets.seals import is_seal, is_seal_of, seal
 
 
 def declared(kind: Kind, fields: Json) -> Json:
@@ -24,8 +25,16 @@ def declared(kind: Kind, fields: Json) -> Json:
 
 
 def diff(
-    kind: Kind, target: Target, applied: Applied, live: Live, place: AccountRegion | None = None
+    kind: Kind,
+    target: Target,
+    applied: Applied,
+    live: Live,
+    place: AccountRegion | None = None,
+    key: DigestKey = NO_KEY,
+    written: tuple[Json, Json] | None = None,
 ) -> Delta:
+    """`written` is the manifest's fields and those last applied, where the two others have yielded to AWS."""
+    own_fields, own_applied = written or (target.fields, applied.fields)
     where = (place.account, place.region) if place else ("", "")
     remembered = any(value is not None for value in applied.fields.values())
     context = Context(target.fields, live.fields, *where, remembered=remembered)
@@ -33,27 +42,30 @@ def diff(
     secrecy = noting(applied.secrecy, target.fields)
     unsent = [path for path in applied.unsent if _is_unedited(path, target, applied)]
     uncleared = {
-        path: value for path, value in applied.uncleared.items() if _is_kept(path, value, target, live)
+        path: value for path, value in applied.uncleared.items() if _is_kept(path, value, target, live, key)
     }
     for leaf, shape in kind.leaves.items():
         actual = dig(live.fields, leaf)
-        if leaf not in wanted and (leaf not in applied.fields or _never_landed(leaf, actual, applied, shape)):
+        if leaf not in wanted and (
+            leaf not in applied.fields or _never_landed(leaf, actual, applied, shape, key)
+        ):
             continue
         values = wanted.get(leaf), applied.fields.get(leaf), actual
         for change in _changes(leaf, shape, context, *values):
             if (verdict := kind.judge(change, live)).same:
                 continue
-            change = with_private_text(change, leaf, shape, *values)
+            own = [dig(own_fields, leaf), own_applied.get(leaf)]
+            change = with_private_text(change, leaf, shape, *values, own)
             path, frozen = change.path, verdict.frozen
             if touches_secret(path, secrecy) or OPENING in canonical(change.new):
                 change = replace(change, secret=True)
             if change.presumed:
                 # The first read is taken for AWS's form of the value, and any other read is drift.
-                echoes[path] = applied.echoes.get(path) or _echo(change)
-                if echoes[path] == _echo(change):
+                echoes[path] = applied.echoes.get(path) or _echo(change, key)
+                if _is_echo_of(echoes[path], change, key):
                     continue
             if dig(target.fields, path) is None and (frozen or not (shape.get(Resets) or shape.get(Differs))):
-                uncleared[path] = _storable(change)
+                uncleared[path] = _storable(change, key)
             elif change.blind and change.old is None and frozen and not applied.since_creation:
                 # It was adopted or found again, and the field can be neither read nor sent.
                 continue
@@ -63,8 +75,8 @@ def diff(
             elif change.secret and frozen and _is_rotation(path, leaf, shape, context, values):
                 # A rotation is no reason to replace a database whose user name came from the same secret.
                 continue
-            elif _is_unedited(path, target, applied) and _is_echo(change, applied, verdict):
-                echoes[path] = _echo(change)
+            elif _is_unedited(path, target, applied) and _is_echo(change, applied, verdict, key):
+                echoes[path] = _echo(change, key)
             else:
                 changes[path] = replace(change, secret=True) if shows_a_secret(kind, change) else change
     own_items = {}
@@ -78,13 +90,13 @@ def diff(
                 changes.setdefault(leaf, Change(leaf, items, ours, only_reported=True))
     return Delta(
         changes,
-        put_tags={key: value for key, value in target.tags.items() if live.tags.get(key) != value},
+        put_tags={tag: value for tag, value in target.tags.items() if live.tags.get(tag) != value},
         drop_tags=tuple(
-            key
-            for key in applied.tags
-            if key not in target.tags
-            and key in live.tags
-            and applied.before.get(f"tags.{key}") != live.tags[key]
+            tag
+            for tag in applied.tags
+            if tag not in target.tags
+            and tag in live.tags
+            and applied.before.get(f"tags.{tag}") != live.tags[tag]
         ),
         uncleared=uncleared,
         echoes=echoes,
@@ -127,21 +139,33 @@ def as_last_applied(target: Target, applied: Applied, paths: Iterable[str]) -> T
     return replace(target, fields=with_values(target.fields, {p: last_applied(p, applied) for p in paths}))
 
 
-def attempted(kind: Kind, target: Target, applied: Applied, live: Live | None) -> Applied:
+def attempted(
+    kind: Kind, target: Target, applied: Applied, live: Live | None, key: DigestKey = NO_KEY
+) -> Applied:
     """Stored before a write, so that a field set just before a crash is still known to be ours."""
     applied = applied.having(secrecy=noting(applied.secrecy, target.fields))
     paths = declared(kind, target.fields)
     # What is left to others is not sent, and what they put there may be a secret.
     theirs = [p for p in paths if is_ignored(p, target.ignored) or holds_ignored(p, target.ignored)]
-    return touching(touching(applied, theirs, (), None), paths, target.tags, live)
+    applied = touching(applied, theirs, (), None)
+    new = {path: dig(live.fields, path) for path in paths if path not in applied.fields} if live else {}
+    private = outsiders_text(kind, with_values({}, new), target.fields) if new else ()
+    return touching(applied, paths, target.tags, live, private, key)
 
 
-def touching(applied: Applied, paths: Iterable[str], tags: Iterable[str], live: Live | None) -> Applied:
+def touching(
+    applied: Applied,
+    paths: Iterable[str],
+    tags: Iterable[str],
+    live: Live | None,
+    private: Collection[str] = (),
+    key: DigestKey = NO_KEY,
+) -> Applied:
     new_fields = dict.fromkeys(path for path in paths if path not in applied.fields)
-    new_tags = dict.fromkeys(key for key in tags if key not in applied.tags)
+    new_tags = dict.fromkeys(tag for tag in tags if tag not in applied.tags)
     readable = [path for path in new_fields if not touches_secret(path, applied.secrecy)]
-    before = {path: sealed(dig(live.fields, path)) for path in readable} if live else {}
-    before |= {f"tags.{key}": live.tags.get(key) for key in new_tags} if live else {}
+    before = {path: sealed(dig(live.fields, path), private, key) for path in readable} if live else {}
+    before |= {f"tags.{tag}": live.tags.get(tag) for tag in new_tags} if live else {}
     return applied.having(
         fields=applied.fields | new_fields, tags=applied.tags | new_tags, before=applied.before | before
     )
@@ -160,16 +184,18 @@ def created(kind: Kind, target: Target, applied: Applied) -> Applied:
     )
 
 
-def accepted(kind: Kind, target: Target, applied: Applied, delta: Delta, drift: Sequence[str]) -> Applied:
+def accepted(
+    kind: Kind, target: Target, applied: Applied, delta: Delta, drift: Sequence[str], key: DigestKey = NO_KEY
+) -> Applied:
     """After an update. A removed field stays listed until a read shows whether AWS cleared it."""
     edits, changes = [path for path in delta.changes if path not in drift], delta.changes.values()
     # An operation that succeeds and leaves a removed field as it was will do so every time.
-    removed = {c.path: _storable(c) for c in changes if c.new is None and kind.traits.long_operations}
+    removed = {c.path: _storable(c, key) for c in changes if c.new is None and kind.traits.long_operations}
     removed |= {
-        f"{change.path}[{key}]": sealed(item) if change.private else item
+        f"{change.path}[{label}]": sealed(item, change.private, key) if change.private else item
         for change in changes
         if not change.secret
-        for key, item in change.dropped.items()
+        for label, item in change.dropped.items()
     }
     still_listed = {} if kind.traits.long_operations else dict.fromkeys(applied.fields)
     # A value that AWS never shows is no different after an edit.
@@ -212,17 +238,17 @@ def confirmed(kind: Kind, target: Target, applied: Applied, delta: Delta) -> App
     )
 
 
-def _is_kept(path: str, value: Any, target: Target, live: Live) -> bool:
+def _is_kept(path: str, value: Any, target: Target, live: Live, key: DigestKey) -> bool:
     """Whether AWS still holds a removed field, or a removed item, whose path is `list[key]`."""
     field, is_item, _ = path.partition("[")
     wanted, actual = dig(target.fields, field), dig(live.fields, field)
     if is_item:
-        return _is_among(value, actual or ()) and not _is_among(value, wanted or ())
-    return wanted is None and _is_among(value, [actual])
+        return _is_among(value, actual or (), key) and not _is_among(value, wanted or (), key)
+    return wanted is None and _is_among(value, [actual], key)
 
 
-def _is_among(stored: Any, values: Iterable[Any]) -> bool:
-    return any(value == stored or is_sealed_from(stored, value) for value in values)
+def _is_among(stored: Any, values: Iterable[Any], key: DigestKey) -> bool:
+    return any(value == stored or is_sealed_from(stored, value, key) for value in values)
 
 
 def _changes(
@@ -240,23 +266,35 @@ def _is_rotation(path: str, leaf: str, shape: Shape, context: Context, values: t
     return all(change.path != path for change in _changes(leaf, shape, context, *unversioned(values)))
 
 
-def _storable(change: Change) -> Any:
+def _storable(change: Change, key: DigestKey) -> Any:
     if change.secret:
         return HIDDEN
-    return sealed(change.old) if change.private else change.old
+    return sealed(change.old, change.private, key) if change.private else change.old
 
 
-def _echo(change: Change) -> Any:
+def _echo(change: Change, key: DigestKey) -> Any:
     """`HIDDEN` would stand for any later value too."""
-    return digest([change.old, change.new]) if change.secret else change.old
+    is_private = change.secret or any(text in change.private for _, text in strings(change.old))
+    return seal(*_echo_digests(change), key) if is_private else change.old
 
 
-def _never_landed(path: str, actual: Any, applied: Applied, shape: Shape) -> bool:
+def _is_echo_of(stored: Any, change: Change, key: DigestKey) -> bool:
+    if change.secret or is_seal(stored):
+        return is_seal_of(stored, *_echo_digests(change), key)
+    return bool(stored == change.old)
+
+
+def _echo_digests(change: Change) -> tuple[str, str]:
+    value = [change.old, change.new] if change.secret else change.old
+    return digest(value), digest(hiding(value, change.private))
+
+
+def _never_landed(path: str, actual: Any, applied: Applied, shape: Shape, key: DigestKey) -> bool:
     """An edit that AWS refused and the user took back leaves nothing of ours to clear."""
     if applied.fields[path] is not None or path not in applied.before:
         return False
     before = applied.before[path]
-    return is_sealed_from(before, actual) if is_sealed(before) else same(shape, before, actual)
+    return is_sealed_from(before, actual, key) if is_seal(before) else same(shape, before, actual)
 
 
 def last_applied(path: str, applied: Applied) -> Any:
@@ -274,7 +312,7 @@ def _is_unread(path: str, applied: Applied) -> bool:
     return any(under(path, written) for written in applied.unread)
 
 
-def _is_echo(change: Change, applied: Applied, verdict: Verdict) -> bool:
+def _is_echo(change: Change, applied: Applied, verdict: Verdict, key: DigestKey) -> bool:
     """A create that succeeded has stored what we sent. That is believed where no update could show more.
 
     A value that the read lacks may have been dropped, so it is sent once more where that is safe.
@@ -282,7 +320,7 @@ def _is_echo(change: Change, applied: Applied, verdict: Verdict) -> bool:
     if _is_unread(change.path, applied):
         is_unsafe = change.secret or verdict.sent_once or verdict.may_be_frozen
         return bool(verdict.frozen) or (change.old is None and is_unsafe)
-    return change.path in applied.echoes and bool(applied.echoes[change.path] == _echo(change))
+    return change.path in applied.echoes and _is_echo_of(applied.echoes[change.path], change, key)
 
 
 def _meaning(shape: Shape, value: Any) -> Any:

@@ -22,6 +22,7 @@ from konverge.model.ownership import OWN_KEYS, RESOURCE_TAG
 from konverge.model.secret import OPENING, unversioned
 from konverge.model.state import STUCK, Reason
 from konverge.model.text import some
+from konverge.secrets.free_text import outsiders_text
 
 _MAX_SETTLED = 50_000
 _settled: set[bytes] = set()
@@ -136,6 +137,9 @@ def _findings(rules: Sequence[Rule], s: Situation, subject: Subject) -> Findings
         findings = check(rules, subject)
     if s.live and s.is_ours and not s.moving and (left := _as_left_in_aws(s, kind, s.live, subject.fields)):
         in_aws = check(rules, replace(subject, fields=left), discreet=True)
+        if in_aws.breaches:
+            private = outsiders_text(kind, left, subject.fields)
+            in_aws.breaches = {rule: replace(it, private=private) for rule, it in in_aws.breaches.items()}
         findings.breaches = in_aws.breaches | findings.breaches
     return findings
 

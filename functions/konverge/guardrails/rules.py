@@ -11,9 +11,11 @@ from konverge.expressions import ExpressionError
 from konverge.guardrails.reads import Read, reads_of
 from konverge.guardrails.schema import compile_rule
 from konverge.guardrails.subject import Subject, View
-from konverge.model.data import Location, canonical, digest, scalars, spell
+from konverge.model.data import Location, canonical, digest, scalars, spell, strings
 from konverge.model.guardrail import GuardrailAction, Violation, is_guardrail
 from konverge.model.manifest import Manifest
+from konverge.model.secret import HIDDEN
+from konverge.model.text import document_in
 from konverge.references.graph import Graph
 
 _QUOTED = 120
@@ -43,12 +45,16 @@ class Breach:
     rule: Rule
     violation: Violation
     view: View
+    private: frozenset[str] = frozenset()
+    """Text that the view has from AWS, and that the fingerprint leaves out."""
 
     def fingerprint(self) -> str:
         """Changes with the spec as written, and with a referenced value only if the rule reads that."""
         subject, rule = self.view.subject, self.rule
+        # A rule sees JSON text parsed.
+        private = self.private | {it for text in self.private for _, it in strings(document_in(text))}
         try:
-            seen = {canonical(value) for _, _, value in self._read()}
+            seen = {canonical(HIDDEN if value in private else value) for _, _, value in self._read()}
         except ExpressionError:
             seen = set()
         written, scope = subject.manifest.native_spec, subject.place and subject.place.scope

@@ -11,6 +11,7 @@ from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates import partial
 from konverge.lifecycle.updates.difference import difference
 from konverge.lifecycle.updates.partial import losses, repairs, restoration, without_losses
+from konverge.lifecycle.updates.refused import is_same_update
 from konverge.model.data import digest, strings, under
 from konverge.model.errors import Terminal
 from konverge.model.kind import Kind, Live, Target
@@ -123,8 +124,8 @@ def _first_not_refused(
     for update in updates:
         if update.partial and not update.delta:
             continue
-        if update.digest in refused:
-            failures.append(refused[update.digest])
+        if said := [message for stored, message in refused.items() if is_same_update(s, update, stored)]:
+            failures += said
         elif not (pause := _pause_before(s, update)):
             return replace(update, hold=hold)
         elif isinstance(pause, Wait):

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from konverge.model.data import digest
 from konverge.model.delta import Delta
 from konverge.model.errors import Failure
 from konverge.model.kind import Live, Target
 from konverge.model.record import Record
+from konverge.model.secret import HIDDEN
 from konverge.model.state import PendingApproval, Reason
 from konverge.model.text import some
 from konverge.secrets.credentials import quoted
+from konverge.secrets.seals import is_seal
 
 MATCHES = "AWS matches the manifest"
 
@@ -58,7 +59,7 @@ class Synced:
             notes.append(
                 f"AWS cannot clear {some(f'spec.{p}' for p in self.delta.uncleared)}, which stays as it was"
             )
-        echoes = self.delta.echoes.items()
+        echoes = [(path, HIDDEN if is_seal(echo) else echo) for path, echo in self.delta.echoes.items()]
         if respelt := some(f"spec.{p} as {quoted(v, p)}" for p, v in echoes if v is not None):
             notes.append(f"AWS reports {respelt}")
         if unseen := some(f"spec.{p}" for p, v in echoes if v is None):
@@ -118,11 +119,6 @@ class Update:
     """What that part waits for."""
     spends_approval: bool = False
     """It loses data, and that was approved."""
-
-    @property
-    def digest(self) -> str:
-        changes = [(change.path, change.old, change.new) for change in self.delta.changes.values()]
-        return digest([changes, self.delta.put_tags, self.delta.drop_tags])
 
     @property
     def is_repair(self) -> bool:

@@ -12,6 +12,7 @@ from konverge.lifecycle.decisions import Idle, Update
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.status.conditions import working_reason
 from konverge.lifecycle.transitions import drifted, is_passing, reported
+from konverge.lifecycle.updates.refused import seal_of
 from konverge.model.abilities import sent_with
 from konverge.model.data import digest
 from konverge.model.errors import Conflict, Failure, Malformed, NotUpdatable, Retryable, Terminal, Uncertain
@@ -79,7 +80,7 @@ def updating(
     else:
         record = journal.begun(record, Action.UPDATED, journal.cause_of(s, delta), s.now, changes)
     applied = three_way.attempted(
-        s.kind, replace(update.applies, ignored=target.ignored), record.instance.applied, live
+        s.kind, replace(update.applies, ignored=target.ignored), record.instance.applied, live, s.digest_key
     )
     reopened = Refusals(not_updatable=refusals.not_updatable) if refusals and refusals.final else refusals
     call = _call(record, [live.identifier, goal_of(s), delta.paths], token)
@@ -87,7 +88,7 @@ def updating(
         replace(record.instance, applied=applied, refusals=reopened),
         replace(record.status, compared=True),
         write=PendingWrite(
-            call, update=SentUpdate(update.digest, delta.paths, update.partial, update.spends_approval)
+            call, update=SentUpdate(seal_of(s, update), delta.paths, update.partial, update.spends_approval)
         ),
         resolved=record.state.resolved | ({} if _leaves_the_edit_out(update) else s.resolved),
     )
@@ -158,7 +159,9 @@ def _announced(record: Record, message: str, now: float, again: bool, hold: Idle
 def update_accepted(record: Record, s: Situation, kind: Kind, update: Update) -> Record:
     assert record.state.write
     instance = record.instance
-    applied = three_way.accepted(kind, update.applies, instance.applied, update.delta, update.drifted)
+    applied = three_way.accepted(
+        kind, update.applies, instance.applied, update.delta, update.drifted, s.digest_key
+    )
     if update.delta.changes or not (update.target.avoids_update and update.live.tagged_as):
         applied = applied.having(as_adopted=False)
     if not update.partial:

@@ -6,6 +6,7 @@ from konverge.lifecycle.decisions import Compared, Decision, Idle, Replace, Reti
 from konverge.lifecycle.fate import with_its_data
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates.partial import edits_in
+from konverge.lifecycle.updates.refused import is_same_update
 from konverge.model.data import dig, digest
 from konverge.model.delta import Change, Delta
 from konverge.model.kind import Kind, Live
@@ -13,6 +14,7 @@ from konverge.model.state import Consent, Reason
 from konverge.model.text import some
 from konverge.references.sharing import users_in_words
 from konverge.secrets.credentials import in_words
+from konverge.secrets.free_text import hiding
 
 
 def frozen_in(s: Situation, kind: Kind, update: Update) -> dict[str, tuple[Change, str]]:
@@ -22,7 +24,7 @@ def frozen_in(s: Situation, kind: Kind, update: Update) -> dict[str, tuple[Chang
         change.path: (change, why) for change in changes if (why := kind.judge(change, update.live).frozen)
     }
     refused = s.record.instance.refusals and s.record.instance.refusals.not_updatable
-    if frozen or not refused or (edits := edits_in(s, update)).digest != refused:
+    if frozen or not refused or not is_same_update(s, edits := edits_in(s, update), refused):
         return frozen
     changes = list(edits.delta.changes.values())
     suspects = [change for change in changes if kind.judge(change, update.live).may_be_frozen] or changes
@@ -91,9 +93,9 @@ def when_frozen(
     if record.manifest.policy.may_replace and is_edit and foreseeable:
         return replace
     order = "before a new one is created" if old_goes_first else "after a new one takes over"
-    new = [
-        (it, dig(update.target.fields, it), update.delta.put_tags if it == "tags" else None) for it in frozen
-    ]
+    # The target has AWS's values wherever a part of a field is ignored.
+    fields = hiding(update.target.fields, s.outsiders_text(live, frozen))
+    new = [(it, dig(fields, it), update.delta.put_tags if it == "tags" else None) for it in frozen]
     why = f"Changing {what} needs a replacement: {live.identifier} is {_fate(s, kind)} {order}"
     return _ask(s, live, why, new) or replace
 

@@ -1,6 +1,6 @@
 """All that `decide` looks at. It is complete and frozen, so deciding reads nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from konverge.lifecycle.decisions import Fail, Idle, Update
@@ -11,7 +11,9 @@ from konverge.model.data import Json, Tags, digest
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.manifest import Key
 from konverge.model.record import Pause, Record
+from konverge.model.secret import NO_KEY, DigestKey
 from konverge.model.state import AccountRegion, Binding, Consent, PendingApproval, Reason, Resolved
+from konverge.secrets.free_text import outsiders_text
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ class Situation:
     """What its status has to say even while AWS matches the manifest."""
     difference: Update | None = None
     """Between `target` and `live`, if the one is for the other."""
+    digest_key: DigestKey = NO_KEY
+    """The one thing that is fetched late, once in a process, and only for outsiders' text."""
 
     @property
     def change_id(self) -> str:
@@ -104,6 +108,13 @@ class Situation:
     @property
     def is_ours(self) -> bool:
         return is_ours(self.live, self.kind, self.record, self.mark)
+
+    def outsiders_text(self, live: Live, paths: Iterable[str]) -> frozenset[str]:
+        """What `live` has in the fields that hold these paths, and that no unkeyed digest may cover."""
+        assert self.kind
+        fields = {name: live.fields.get(name) for name in {path.partition(".")[0] for path in paths}}
+        written = [self.target and self.target.fields, self.record.instance.applied.fields]
+        return outsiders_text(self.kind, fields, written)
 
     def ask(self, why: str, change: object, of: Consent = Consent.CHANGE) -> Idle | None:
         """None once it is approved. `change` is whatever tells this change from a later one."""

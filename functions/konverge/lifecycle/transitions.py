@@ -315,7 +315,11 @@ def _replacing(record: Record, s: Situation, how: Replace) -> Record:
     if undone:
         record = journal.ended(record, "It was called off", s.now)
     elif s.kind and s.live:
-        delta = three_way.diff(s.kind, s.target, instance.applied, s.live, s.place) if s.target else Delta()
+        delta = (
+            three_way.diff(s.kind, s.target, instance.applied, s.live, s.place, s.digest_key)
+            if s.target
+            else Delta()
+        )
         changes = journal.changes(s, delta)
         record = journal.begun(record, Action.REPLACED, journal.cause_of(s), s.now, changes)
     record = _without_instance(record, record.status.outputs)

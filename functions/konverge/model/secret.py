@@ -54,12 +54,15 @@ class Secret:
 
 @dataclass(frozen=True)
 class DigestKey:
-    """Keys the digests that show when a secret status field has changed. A plan has the blank one."""
+    """Keys the digests of secret status fields and of outsiders' text. A plan has the blank one."""
 
     inner: str = ""
     """From the stack's id, which is in tags, so it is no secret. Some stored digests have no other key."""
     outer: Callable[[], str] = str
-    """Fetches the secret one, which a deployment with no such field never needs."""
+    """Fetches the secret one, which a deployment with neither never needs."""
+
+
+NO_KEY = DigestKey()
 
 
 class Sensitive(str):

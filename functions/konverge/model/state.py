@@ -184,7 +184,7 @@ class Applied(Model):
 
 @dataclass(frozen=True)
 class Refusals:
-    """The updates that AWS has refused. Each goes by `Update.digest`."""
+    """The updates that AWS has refused. Each goes by its seal."""
 
     messages: dict[str, str] = field(default_factory=dict)
     final: bool = False

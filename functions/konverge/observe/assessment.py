@@ -16,6 +16,7 @@ from konverge.model.kind import Kind, Live, Probe, Target
 from konverge.model.manifest import Key
 from konverge.model.provider import Route
 from konverge.model.record import Record
+from konverge.model.secret import NO_KEY, DigestKey
 from konverge.model.state import AccountRegion, Applied, Binding, Resolved
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import logger
@@ -45,6 +46,7 @@ class Assessment:
     place: AccountRegion | None = None
     live: Live | None = None
     outputs: Json = field(default_factory=dict)
+    digest_key: DigestKey = NO_KEY
     route: Route | None = None
     """Set only if AWS has to be asked."""
     fields: Json | None = None

@@ -141,6 +141,7 @@ def _aim(
     assert a.kind
     assert a.place
     a.kind = kind = within(a.kind, aws)
+    a.digest_key = deployment.digest_key
     settings, state, observed = deployment.settings, a.record.state, a.record.manifest.policy.observe
     try:
         _set_target(deployment, versions, tenants, a)

@@ -8,13 +8,17 @@ from konverge.model.manifest import Key
 from konverge.model.provider import Route
 from konverge.model.record import Record
 from konverge.model.secret import DISTINCTIVE, OPENING
+from konverge.model.unknown import unknown
 from konverge.observe.assessment import Assessment
 from konverge.runtime.deployment import Deployment
-from konverge.secrets.free_text import foreign_text
+from konverge.secrets.free_text import foreign_text, outsiders_text
 from konverge.secrets.paths import noting
+from konverge.secrets.seals import keyed
 from konverge.secrets.stand_ins import stand_in, stand_ins_in, values_by_name, with_stand_ins
 
 _LAG_SECONDS = 60
+_HASH = "specHash"
+_KEYED = "k"
 
 
 def storable_outputs(deployment: Deployment, a: Assessment, live: Live) -> Json:
@@ -22,6 +26,8 @@ def storable_outputs(deployment: Deployment, a: Assessment, live: Live) -> Json:
     spec = a.record.manifest.native_spec
     wanted = a.target.fields if a.target else a.kind.split_tags(spec)[0]
     outputs = a.kind.published(live.outputs, spec) if isinstance(a.kind, Generated) else live.outputs
+    if _HASH in outputs:
+        outputs = outputs | {_HASH: _storable_hash(a, live, wanted)}
     secrecy = noting(a.applied.secrecy, wanted)
     # A native kind chooses its status fields, and repeats no input in them.
     sent = _values_of_references(live) if a.kind.traits.long_operations else ()
@@ -30,6 +36,28 @@ def storable_outputs(deployment: Deployment, a: Assessment, live: Live) -> Json:
     properties = outputs.get("properties") if is_managed else None
     private = list(foreign_text(a.kind, properties, [wanted, a.applied.fields])) if properties else []
     return with_stand_ins(a.kind, a.record, outputs, secrecy, deployment.digest_key, sent, private)
+
+
+def has_unkeyed_hash(a: Assessment) -> bool:
+    """Whether status has a revision's hash without the key that it needs, and a pass would mend that."""
+    stored, now = a.record.status.outputs.get(_HASH), a.outputs.get(_HASH)
+    if not (stored and now and now.startswith(_KEYED)) or stored.startswith(_KEYED):
+        return False
+    return a.is_ours and not (a.obstacle or a.record.state.replacement)
+
+
+def _storable_hash(a: Assessment, live: Live, wanted: Json) -> str:
+    """A revision's hash covers all its content. It is keyed where that has text which no manifest has."""
+    assert a.kind
+    # A log's region is filled in by us.
+    if not outsiders_text(a.kind, live.fields, [wanted, a.applied.fields, a.place and a.place.region]):
+        return str(live.outputs[_HASH])
+    if secret := a.digest_key.outer():
+        return _KEYED + keyed(secret, live.outputs[_HASH])
+    # A plan has no key. A revision never changes, so the hash that was last seen for it still holds.
+    seen, arn = a.record.status.outputs, a.kind.id_output
+    is_seen = _HASH in seen and seen.get(arn) == live.outputs[arn]
+    return str(seen[_HASH]) if is_seen else unknown(f"{_HASH} of {a.record.key.label}")
 
 
 def _values_of_references(live: Live) -> set[str]:

@@ -18,7 +18,7 @@ from konverge.observe.secret_outputs import OwnersValues
 from konverge.references.parents import peers_of
 from konverge.runtime.deployment import Deployment
 from konverge.secrets.credentials import credential_texts
-from konverge.secrets.free_text import foreign_text
+from konverge.secrets.free_text import foreign_text, hiding, outsiders_text
 from konverge.secrets.paths import quotes_a_key, withheld
 from konverge.secrets.values import Revealed
 
@@ -35,7 +35,7 @@ class Calls:
         # An operation can fail after the manifest has been edited, and quote what was sent.
         sent = (state.instance.applied, state.write and state.write.on_success)
         self._typed = [a.record.manifest.native_spec, *(each.fields for each in sent if each)]
-        self._live = a.live
+        self._live, self._wanted = a.live, a.target and a.target.fields
         self._updating = state.instance.identifier if state.write and state.write.update else None
         self._from_status = OwnersValues(deployment, a)
         self._informed = partial(
@@ -51,13 +51,17 @@ class Calls:
         return self._call(lambda: self.kind.create(self._aws, self._informed(target, fields=fields)))
 
     def write(self, target: Target, live: Live, delta: Delta) -> WriteResult:
-        secrets = self._revealed_for(target, live, delta)
+        secrets, live = self._revealed_for(target, live, delta), live.unmasked or live
+        # A native kind may note in its memo what it sends, which includes what others have set.
+        is_native = not self.kind.traits.long_operations
+        theirs = outsiders_text(self.kind, live.fields, [self._typed, self._wanted]) if is_native else ()
         changes = {
-            path: replace(change, new=secrets.into(change.new)) for path, change in delta.changes.items()
+            path: replace(change, new=secrets.into(hiding(change.new, theirs)))
+            for path, change in delta.changes.items()
         }
-        target = self._informed(target, fields=secrets.into(target.fields))
-        delta = replace(delta, changes=changes)
-        return self._call(lambda: self.kind.write(self._aws, target, live.unmasked or live, delta))
+        target = self._informed(target, fields=secrets.into(hiding(target.fields, theirs)))
+        live, delta = replace(live, fields=hiding(live.fields, theirs)), replace(delta, changes=changes)
+        return self._call(lambda: self.kind.write(self._aws, target, live, delta))
 
     def delete(self, target: Target, live: Live) -> WriteResult:
         target = self._informed(target)

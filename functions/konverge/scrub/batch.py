@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from konverge.kinds.registry import kind_of
 from konverge.model.history import Entry
+from konverge.model.kind import Kind
 from konverge.model.manifest import Key
 from konverge.model.record import Record
-from konverge.model.secret import DigestKey
+from konverge.model.secret import NO_KEY, DigestKey
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import Deployment
-from konverge.scrub.state import quotes, scrubbed, scrubbed_entry
+from konverge.scrub.digests import resealed
+from konverge.scrub.state import Scrubbed, quotes, scrubbed, scrubbed_entry, unquoting
 
 
 def needs_scrubbing(record: Record, find: Callable[[Key], Record | None]) -> bool:
-    return scrubbed(record, kind_of(record), find, DigestKey()) is not None
+    return _cleaned(record, kind_of(record), find, NO_KEY) is not None
 
 
 def scrub(deployment: Deployment, graph: Graph, records: Sequence[Record]) -> None:
@@ -22,13 +25,25 @@ def scrub(deployment: Deployment, graph: Graph, records: Sequence[Record]) -> No
     key, states = deployment.digest_key, []
     values: dict[str, set[str]] = defaultdict(set)
     for record in records:
-        if clean := scrubbed(record, graph.kind_of(record), graph.records.get, key):
+        if clean := _cleaned(record, graph.kind_of(record), graph.records.get, key):
             values[record.key.namespace] |= clean.values
             states.append((record, clean.state))
     for namespace, secrets in values.items():
-        _scrub_history(deployment, namespace, secrets)
+        if secrets:
+            _scrub_history(deployment, namespace, secrets)
     for record, state in states:
         record.state = state
+
+
+def _cleaned(
+    record: Record, kind: Kind | None, find: Callable[[Key], Record | None], key: DigestKey
+) -> Scrubbed | None:
+    clean = scrubbed(record, kind, find, key)
+    record = replace(record, state=clean.state) if clean else record
+    if not (kind and (found := resealed(record, kind, key))):
+        return clean
+    state, quotable = found
+    return unquoting(replace(record, state=state), quotable | (clean.values if clean else set()))
 
 
 def _scrub_history(deployment: Deployment, namespace: str, values: set[str]) -> None:

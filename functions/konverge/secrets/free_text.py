@@ -4,7 +4,7 @@ Such text is shown only if a manifest has it. What someone typed into AWS's cons
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,13 +13,16 @@ from konverge.model.data import Json, Location, dig, digest, scalars, strings
 from konverge.model.delta import Change
 from konverge.model.kind import Kind
 from konverge.model.marks import FreeText
-from konverge.model.secret import OPENING
+from konverge.model.secret import HIDDEN, OPENING, DigestKey, Sensitive, each_text
 from konverge.model.spec import Shape
 from konverge.model.unknown import is_unknown
-from konverge.secrets.credentials import is_plainly_harmless, is_secret
+from konverge.secrets.credentials import credential_texts, is_plainly_harmless, is_secret
+from konverge.secrets.seals import is_seal, is_seal_of, seal
 
-_NATIVE_FIELDS = re.compile(r"environment|env|parameters|options|dockerLabels|command|entryPoint|args")
-_SEALED = "digest:"
+_NATIVE_FIELDS = re.compile(
+    r"environment|env|parameters|options|driverOpts|dockerLabels|labels|annotations|header|hookDetails"
+    r"|command|entryPoint|args"
+)
 
 
 def free_text(leaf: str, shape: Shape, value: Any, counts: Callable[[str, str], bool]) -> Iterator[str]:
@@ -33,9 +36,14 @@ def free_text(leaf: str, shape: Shape, value: Any, counts: Callable[[str, str], 
             yield text
 
 
-def with_private_text(change: Change, leaf: str, shape: Shape, wanted: Any, last: Any, actual: Any) -> Change:
-    """Notes the free text that no manifest has, now or as last applied, or that looks secret."""
-    known = {text.lower() for _, text in strings([wanted, last])}
+def with_private_text(
+    change: Change, leaf: str, shape: Shape, wanted: Any, last: Any, actual: Any, written: Any = None
+) -> Change:
+    """Notes the free text that no manifest has, now or as last applied, or that looks secret.
+
+    `written` has the manifest's own values, where `wanted` and `last` have AWS's in an ignored part.
+    """
+    known = {text.lower() for _, text in strings(written or [wanted, last])}
 
     def is_private(name: str, text: str) -> bool:
         if is_plainly_harmless(text) or OPENING in text or is_unknown(text):
@@ -60,6 +68,29 @@ def foreign_text(kind: Kind, fields: Json, written: Any) -> dict[str, list[str]]
     }
 
 
+def outsiders_text(kind: Kind, fields: Json, written: Any) -> frozenset[str]:
+    """The text in `fields` that no unkeyed digest may cover. `written` has the manifest's values."""
+    known = {text.lower() for _, text in strings(written)}
+    others = {
+        text
+        for _, text in strings(fields)
+        if not (text.lower() in known or isinstance(text, Sensitive) or OPENING in text)
+        and not is_plainly_harmless(text)
+    }
+    if not others:
+        return frozenset()
+    free = (text for texts in foreign_text(kind, fields, written).values() for text in texts)
+    # JSON text is a credential's holder, and only the whole can be left out.
+    credentials = credential_texts(fields)
+    holders = (text for text in others if any(each in text for each in credentials))
+    return frozenset(others.intersection(free).union(holders))
+
+
+def hiding(data: Any, texts: Collection[str]) -> Any:
+    """The same to compare and to send, but digests and memos leave these texts out."""
+    return each_text(data, lambda it: Sensitive.of(it, HIDDEN) if it in texts else it) if texts else data
+
+
 def likely_secrets(kind: Kind, fields: Json) -> set[Location]:
     """Where free text has the name or the shape of a credential. An export has to keep the rest."""
     texts = {
@@ -71,17 +102,18 @@ def likely_secrets(kind: Kind, fields: Json) -> set[Location]:
     return {at for at, text in strings(fields) if text in texts}
 
 
-def sealed(value: Any) -> Any:
+def sealed(value: Any, private: Collection[str], key: DigestKey) -> Any:
     """What state keeps of a live value that it only has to recognise. The order of lists does not count."""
-    if not any(strings(value)):
+    if not (texts := {text for _, text in strings(value)}):
         return value
+    whole = _unordered_digest(value)
+    return seal(whole, whole if texts.isdisjoint(private) else "", key)
+
+
+def is_sealed_from(stored: Any, value: Any, key: DigestKey) -> bool:
+    return is_seal(stored) and any(strings(value)) and is_seal_of(stored, _unordered_digest(value), "", key)
+
+
+def _unordered_digest(value: Any) -> str:
     unplaced = (([step for step in at if isinstance(step, str)], each) for at, each in scalars(value))
-    return _SEALED + digest(sorted(map(digest, unplaced)))
-
-
-def is_sealed(stored: Any) -> bool:
-    return isinstance(stored, str) and stored.startswith(_SEALED)
-
-
-def is_sealed_from(stored: Any, value: Any) -> bool:
-    return is_sealed(stored) and bool(stored == sealed(value))
+    return digest(sorted(map(digest, unplaced)))

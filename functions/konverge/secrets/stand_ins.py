@@ -5,7 +5,6 @@ treated as holding a secret. The name tells which value of which AWS resource it
 digest of the value: the read that a drift check makes anyway shows a change, and a guess cannot be tested.
 """
 
-import hmac
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from konverge.model.kind import Kind
 from konverge.model.record import Record
 from konverge.model.secret import HIDDEN, OPENING, STAND_IN, STATUS, DigestKey, each_text
 from konverge.model.state import SecretPath
+from konverge.secrets.seals import keyed
 
 # Starts a version that has been through both keys.
 _KEYED = "k"
@@ -52,22 +52,18 @@ def with_stand_ins(
 
 
 def stand_in(name: str, value: Any, key: DigestKey) -> str:
-    version = _hmac(key.inner, f"{name} {as_text(value)}")
+    version = keyed(key.inner, f"{name} {as_text(value)}")
     return with_outer_key(f"{OPENING}{STATUS}{name}#{version}}}}}", key)
 
 
 def with_outer_key(text: str, key: DigestKey) -> str:
     """It digests the digest, so a stored stand-in that lacks this key gets it without the secret's value."""
     start, _, version = text.removesuffix("}}").partition("#")
-    return text if has_outer_key(text) else f"{start}#{_KEYED}{_hmac(key.outer(), version)}}}}}"
+    return text if has_outer_key(text) else f"{start}#{_KEYED}{keyed(key.outer(), version)}}}}}"
 
 
 def has_outer_key(text: str) -> bool:
     return f"#{_KEYED}" in text
-
-
-def _hmac(key: str, text: str) -> str:
-    return hmac.digest(key.encode(), text.encode(), "sha256").hex()[:16]
 
 
 def is_stand_in(value: Any) -> bool:

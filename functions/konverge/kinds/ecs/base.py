@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 from konverge.aws.errors import ignoring, retrying
 from konverge.aws.paging import listed
 from konverge.kinds.native import NativeKind, pass_role
-from konverge.model.data import Json, Tags, canonical, dig, digest, plant
+from konverge.model.data import Json, Tags, canonical, dig, digest, plant, strings
 from konverge.model.errors import Retryable
 from konverge.model.kind import Aws, Live
 from konverge.model.secret import HIDDEN, OPENING, concealed
+from konverge.model.spec import Shape
+from konverge.secrets.free_text import free_text, hiding
 from konverge.secrets.masking import fitted, guarded
 
 if TYPE_CHECKING:
@@ -80,7 +82,7 @@ def spellings(paths: Iterable[str], sent: Json, answered: Json) -> Json:
     """For a memo: what was sent at each path, and what ECS made of it, such as an ARN for a name."""
     values = {path: concealed(dig(sent, path)) for path in paths}
     return {
-        path: {"sent": value, "reads": _reading(dig(answered, path), value)}
+        path: {"sent": value, "reads": _reading(_without_others(answered, path, value), value)}
         for path, value in values.items()
         if HIDDEN not in canonical(value)
     }
@@ -90,9 +92,17 @@ def as_sent(fields: Json, remembered: Json) -> Json:
     """Live fields, with each that is still what ECS made of our value spelt as we sent it."""
     respelt = deepcopy(fields)
     for path, spelling in remembered.items():
-        if _reading(dig(fields, path), spelling["sent"]) == spelling["reads"]:
-            plant(respelt, path, spelling["sent"])
+        sent = spelling["sent"]
+        forms = dig(fields, path), _without_others(fields, path, sent)
+        if any(_reading(form, sent) == spelling["reads"] for form in forms):
+            plant(respelt, path, sent)
     return respelt
+
+
+def _without_others(fields: Json, path: str, sent: Any) -> Any:
+    """What is adopted may have more than we sent, such as a hook's details. No digest may cover that text."""
+    actual, known = dig(fields, path), {text for _, text in strings(sent)}
+    return hiding(actual, set(free_text(path, Shape(()), actual, lambda _, text: text not in known)))
 
 
 def _reading(actual: Any, sent: Any) -> str:

@@ -15,6 +15,7 @@ from konverge.model.data import dig, under, with_values
 from konverge.model.delta import Change, Delta
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.ownership import PREFIX
+from konverge.model.state import Applied
 
 _MARK = f"tags.{PREFIX}"
 
@@ -49,6 +50,8 @@ def only(s: Situation, update: Update, paths: Collection[str]) -> Update:
 def with_change(update: Update, change: Change) -> Update:
     """`update`, with this change at its path."""
     fields = with_values(update.target.fields, {change.path: change.new})
+    if whole := update.delta.changes.get(change.path):
+        change = replace(change, private=change.private | whole.private)
     delta = replace(update.delta, changes=update.delta.changes | {change.path: change})
     return replace(update, target=replace(update.target, fields=fields), delta=delta)
 
@@ -57,9 +60,8 @@ def reported_delta(s: Situation, paths: Collection[str]) -> Delta:
     """The values of drift that is only reported, which an update leaves out."""
     if not (paths and s.kind and s.target and s.live):
         return Delta()
-    ignored = s.record.manifest.policy.ignore
-    target, applied = yielding(s.target, s.live, ignored), yielded(s.record.instance.applied, s.live, ignored)
-    return diff(s.kind, target, applied, s.live, s.place).without(lambda path: path not in paths)
+    *_, delta = _yielding_diff(s, s.kind, s.live, s.target, s.record.manifest.policy.ignore)
+    return delta.without(lambda path: path not in paths)
 
 
 def _is_creating(s: Situation, kind: Kind) -> bool:
@@ -71,11 +73,21 @@ def _is_creating(s: Situation, kind: Kind) -> bool:
 
 
 def _compared(s: Situation, kind: Kind, live: Live, wanted: Target, ignored: Sequence[str]) -> Update:
-    target, applied = yielding(wanted, live, ignored), yielded(s.record.instance.applied, live, ignored)
-    delta = diff(kind, target, applied, live, s.place).without(
-        lambda path: _is_left_alone(s, kind, live, path, ignored)
-    )
+    target, applied, delta = _yielding_diff(s, kind, live, wanted, ignored)
+    delta = delta.without(lambda path: _is_left_alone(s, kind, live, path, ignored))
     return Update(target, live, delta, drifted(delta, target, applied), applies=wanted)
+
+
+def _yielding_diff(
+    s: Situation, kind: Kind, live: Live, wanted: Target, ignored: Sequence[str]
+) -> tuple[Target, Applied, Delta]:
+    last = s.record.instance.applied
+    target, applied = yielding(wanted, live, ignored), yielded(last, live, ignored)
+    return (
+        target,
+        applied,
+        diff(kind, target, applied, live, s.place, s.digest_key, (wanted.fields, last.fields)),
+    )
 
 
 def _is_left_alone(s: Situation, kind: Kind, live: Live, path: str, ignored: Sequence[str]) -> bool:
