@@ -13,7 +13,7 @@ from konverge_sandbox.cloud import Call
 MONTH_SECONDS = 730 * 3600
 SWEEPS = MONTH_SECONDS / (DEFAULT_SWEEP_MINUTES * 60)
 # A test holds this to the stack's template.
-ALARM_METRICS = 4
+ALARM_METRICS = 6
 _GB = 2**30
 _DOLLARS = {
     "Lambda GB-seconds": 0.0000133334,

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from konverge.model.data import Json
+from konverge.model.guardrail import COPIES
 from konverge.model.layout import MANIFESTS, NAMELESS, NAMESPACES, REQUESTS, STATUS
 from konverge.model.provider import DEFAULT_SESSION_NAME
 
 EVENT_SOURCE = METRICS_NAMESPACE = "konverge"
 MAX_RECEIVES = 5
 STREAM_RETRIES = 8
+# While Lambda cannot invoke a function it counts no retries, and a stream drops a record after a day.
+STREAM_MAX_AGE_SECONDS = 12 * 3600
+# Where the bucket has the state stream's batches whose events may not have gone out. Lambda fixes the name.
+SAVED_BATCHES = "aws/lambda/"
 MAX_POLL_SECONDS = 60
 # Enough for an operation's 36 hours. At nine events each, it leaves room for retries in a history of 25,000.
 MAX_POLLS = 2300
@@ -60,6 +65,8 @@ class StreamTrigger:
     table: Table
     batch_size: int
     filters: tuple[Json, ...] = ()
+    saves_batches: bool = False
+    """A batch that is given up on goes whole to the bucket. Otherwise a failure queue gets a note of it."""
 
 
 @dataclass(frozen=True)
@@ -159,7 +166,9 @@ INGEST = Function(
         _send(SOURCES),
         _send(WORK),
         _send(SWEEPS),
-        # Events that dispatch could not publish wait in the sources queue.
+        # It finishes the batches that dispatch could not.
+        _objects(SAVED_BATCHES, "Get", "Put", "Delete"),
+        _objects(COPIES, "Put", "Delete"),
         Access("bus", ("events:PutEvents",)),
     ),
 )
@@ -176,6 +185,7 @@ DISPATCH = Function(
                 {"dynamodb": {"NewImage": {"news": {"S": ["yes"]}}}},
                 {"eventName": ["REMOVE"], "dynamodb": {"OldImage": {"type": {"S": ["resource", "source"]}}}},
             ),
+            saves_batches=True,
         ),
     ),
     access=(
@@ -183,6 +193,7 @@ DISPATCH = Function(
         _table(STATE, "GetItem", "BatchGetItem", "Query", "PartiQLSelect", "Scan", "BatchWriteItem"),
         _LIST,
         _objects(STATUS, "Get", "Put", "Delete"),
+        _objects(SAVED_BATCHES, "Put"),
         # A delayed message ends the deferral of a large source's status.
         _send(SOURCES),
         _send(WORK),

@@ -21,6 +21,7 @@ from konverge_infra import boundary, machine, permissions, storage, trail, waive
 from konverge_infra.access import Arns, Role, statements
 from konverge_infra.asset import code_for
 from konverge_infra.bundle import PLATFORMS
+from konverge_infra.destination import BucketDestination
 from konverge_infra.monitoring import Monitoring
 from konverge_infra.names import role_path
 from konverge_infra.options import Options
@@ -253,8 +254,11 @@ class Konverge(Construct):
             batch_size=trigger.batch_size,
             filters=[{"pattern": json.dumps(pattern)} for pattern in trigger.filters] or None,
             retry_attempts=topology.STREAM_RETRIES,
+            max_record_age=Duration.seconds(topology.STREAM_MAX_AGE_SECONDS),
             bisect_batch_on_error=True,
-            on_failure=sources.SqsDlq(self.failures["stream"]),
+            on_failure=BucketDestination(self.bucket)
+            if trigger.saves_batches
+            else sources.SqsDlq(self.failures["stream"]),
             report_batch_item_failures=True,
         )
 

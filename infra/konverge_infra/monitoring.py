@@ -37,13 +37,19 @@ class Monitoring(Construct):
         self._period = Duration.minutes(max(options.sweep_minutes, _SHORTEST_MINUTES))
         self.topic = self._topic()
         self.alarms: dict[str, cloudwatch.Alarm] = {}
-        for name, queue in failures.items():
-            self._alarm(
-                f"{name}-dead-letters",
-                f"Work from a {name} failed again and again, and was set aside at {name.title()}FailuresUrl",
-                queue.metric_approximate_number_of_messages_visible(),
-                breaches=1,
-            )
+        self._alarm(
+            "queue-dead-letters",
+            "Work from a queue failed again and again, and was set aside at QueueFailuresUrl",
+            failures["queue"].metric_approximate_number_of_messages_visible(),
+            breaches=1,
+        )
+        self._alarm(
+            "stream-dead-letters",
+            "Work from a stream failed, and was set aside at StreamFailuresUrl or in the bucket under "
+            + topology.SAVED_BATCHES,
+            self._set_aside(failures["stream"], functions[topology.DISPATCH.name]),
+            breaches=1,
+        )
         self._alarm(
             "stuck",
             "A resource needs a person, or has made no progress for an hour. Run `konverge get -A`",
@@ -93,6 +99,18 @@ class Monitoring(Construct):
         )
         alarm.add_alarm_action(actions.SnsAction(self.topic))
         alarm.add_ok_action(actions.SnsAction(self.topic))
+
+    def _set_aside(self, notes: sqs.IQueue, dispatch: lambda_.IFunction) -> cloudwatch.MathExpression:
+        """S3 does not tell the queue of a saved batch, since its test message would fire the alarm."""
+        counts: dict[str, cloudwatch.IMetric] = {
+            "noted": notes.metric_approximate_number_of_messages_visible(),
+            "saved": self._count("BatchesSaved", "Maximum"),
+            "unsaved": dispatch.metric("DestinationDeliveryFailures", statistic="Sum"),
+        }
+        # In a sum, CloudWatch takes a missing value as 0.
+        return cloudwatch.MathExpression(
+            expression=" + ".join(counts), using_metrics=counts, period=self._period, label="Set aside"
+        )
 
     def _count(self, name: str, statistic: str) -> cloudwatch.Metric:
         return cloudwatch.Metric(

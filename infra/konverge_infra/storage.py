@@ -100,6 +100,12 @@ def make_bucket(scope: Construct, sources: sqs.Queue) -> s3.Bucket:
                 noncurrent_version_expiration=_WEEK,
                 expired_object_delete_marker=True,
             ),
+            s3.LifecycleRule(
+                id="old-batches",
+                prefix=topology.SAVED_BATCHES,
+                noncurrent_version_expiration=_WEEK,
+                expired_object_delete_marker=True,
+            ),
         ],
     )
     # A kept bucket stays TLS-only.

@@ -41,6 +41,11 @@ def wildcards(
         _accept(role, f"IAM5[Resource::{resource}]", reason)
 
 
+def destination(role: IConstruct, bucket: IConstruct) -> None:
+    objects = f"<{Stack.of(bucket).get_logical_id(_resource(bucket))}.Arn>/*"
+    _accept(role, f"IAM5[Resource::{objects}]", "Lambda requires it. Manifests and requests are denied.")
+
+
 def generated_grants(policy: IConstruct, document: Json) -> None:
     _accept(policy, "IAM5[Resource::*]", "Manifests name the managed resources, so no ARN is known here.")
     for statement in document["Statement"]:

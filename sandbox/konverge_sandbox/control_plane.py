@@ -72,7 +72,7 @@ class ControlPlane:
         self.pollers = [
             QueuePoller(function, trigger, queues[trigger.queue])
             if isinstance(trigger, QueueTrigger)
-            else StreamPoller(function, trigger)
+            else StreamPoller(function, trigger, self._put_object)
             for function in FUNCTIONS
             for trigger in function.triggers
         ]
@@ -91,6 +91,9 @@ class ControlPlane:
 
     def _moto(self, service: str) -> Any:
         return backends.backend(service, self._settings.account, self._settings.region)
+
+    def _put_object(self, key: str, data: bytes) -> None:
+        self._moto("s3").put_object(self._settings.bucket, key, data)
 
     def _make_bucket(self) -> None:
         bucket = self._settings.bucket

@@ -1,5 +1,6 @@
 """Lambda's event source mappings. They read moto's queues directly, without HTTP."""
 
+import json
 import math
 import time
 from collections import defaultdict
@@ -7,12 +8,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from random import Random
 from typing import Any
 from uuid import uuid4
 
 from konverge.model.data import Json
-from konverge.topology import MAX_RECEIVES, STREAM_RETRIES, Function, QueueTrigger, StreamTrigger
+from konverge.topology import (
+    MAX_RECEIVES,
+    SAVED_BATCHES,
+    STREAM_RETRIES,
+    Function,
+    QueueTrigger,
+    StreamTrigger,
+)
 from konverge_sandbox.filters import matches
 
 NEVER = math.inf
@@ -20,6 +29,7 @@ _LATE_SECONDS = (0, 0, 0, 5, 400)
 # The share of pending events that survives a loss.
 _KEPT = 0.25
 _MOST_REPEATED = 4
+_SHARD = "shardId-00000001"
 
 
 @dataclass(frozen=True)
@@ -123,10 +133,15 @@ def _due(message: Any) -> float:
 class StreamPoller:
     """One shard: a failed record holds up those behind it until it succeeds or is given up on."""
 
-    def __init__(self, function: Function, trigger: StreamTrigger) -> None:
+    def __init__(
+        self, function: Function, trigger: StreamTrigger, save: Callable[[str, bytes], None]
+    ) -> None:
+        """`save` puts an object in the bucket."""
         self.function = function
         self.table = trigger.table
         self._trigger = trigger
+        self._save = save
+        self._uuid = uuid4()
         self._records: list[Json] = []
         self._dead: list[DeadLetter] = []
         self._retrying = 0
@@ -157,7 +172,7 @@ class StreamPoller:
             done = min(map(ids.index, failed), default=len(ids))
             self._failures = self._failures + 1 if failed else 0
             if self._failures > STREAM_RETRIES:
-                self._dead.append(DeadLetter(self.function.name, self.table.name, records[done:]))
+                self._give_up(records[done:])
                 done, self._failures = len(ids), 0
             del self._records[:done]
             self._retrying = len(ids) - done
@@ -178,6 +193,19 @@ class StreamPoller:
     def lose(self, chance: Random) -> None:
         if self._is_idle():
             self._records = [record for record in self._records if chance.random() < _KEPT]
+
+    def _give_up(self, records: list[Json]) -> None:
+        self._dead.append(DeadLetter(self.function.name, self.table.name, records))
+        if self._trigger.saves_batches:
+            now = datetime.fromtimestamp(time.time(), UTC)
+            saved = {
+                "version": "1.0",
+                "requestContext": {"condition": "RetryAttemptsExhausted"},
+                "DDBStreamBatchInfo": {"shardId": _SHARD, "batchSize": len(records)},
+                "payload": json.dumps({"Records": records}),
+            }
+            key = f"{SAVED_BATCHES}{self._uuid}/{_SHARD}/{now:%Y/%m/%d/%Y-%m-%dT%H.%M.%S}-{uuid4()}"
+            self._save(key, json.dumps(saved).encode())
 
     def _is_idle(self) -> bool:
         return not (self._retry_at or self._retrying)

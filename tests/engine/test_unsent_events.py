@@ -1,10 +1,22 @@
 """An outage loses no event, however long it lasts."""
 
 import json
+from contextlib import contextmanager
 
+import pytest
+
+from konverge import topology
+from konverge.dispatch.guardrails import catch_up_copies
+from konverge.dispatch.waking import RecordChange
+from konverge.handlers.runtime import deployment
+from konverge.model.guardrail import COPIES, is_guardrail
+from konverge.topology import SAVED_BATCHES
+from tests.guardrails.test_enforcement import guardrail
 from tests.support.manifests import vpc
 
 TWO_HOURS = 7200
+A_MONTH = 30 * 24 * 3600
+RULES = "manifests/rules.yaml"
 
 
 def reasons(events):
@@ -12,33 +24,190 @@ def reasons(events):
     return {status["conditions"][0]["reason"] for status in statuses}
 
 
-def test_events_that_the_bus_refuses_hold_nothing_up_and_arrive_later(site):
-    site.cloud.faults.refuse("events", "PutEvents", "AccessDeniedException", times=None)
+def accepted(site, by="ingest"):
+    """Who publishes matters, since a sweep that mends a status object causes such an event too."""
+    calls = (call for call in site.cloud.calls if (call.operation, call.caller) == ("PutEvents", by))
+    entries = (it for call in calls if not call.error for it in call.params["Entries"])
+    return [json.loads(it["Detail"])["source"] for it in entries if it["DetailType"] == "Source Accepted"]
+
+
+def objects(site, prefix=SAVED_BATCHES):
+    s3 = site.client("s3")
+    keys = (it["Key"] for it in s3.list_objects_v2(Bucket=site.bucket, Prefix=prefix).get("Contents", ()))
+    return {key: s3.get_object(Bucket=site.bucket, Key=key)["Body"].read().decode() for key in keys}
+
+
+def refuse_events(site, times=None):
+    site.cloud.faults.refuse("events", "PutEvents", "AccessDeniedException", times=times)
+
+
+@pytest.fixture
+def without_dispatch(site, monkeypatch):
+    """Inside it, dispatch cannot run, and Lambda gives up on each batch."""
+
+    @contextmanager
+    def broken():
+        with monkeypatch.context() as patch:
+            patch.setattr(topology.DISPATCH.handler, lambda *_: 1 / 0)
+            yield
+            site.settle(TWO_HOURS)
+        site.box.errors.clear()
+
+    return broken
+
+
+@pytest.fixture
+def alarmed(site, monkeypatch, capsys):
+    """Gives what the alarm has been told since it was last asked."""
+    monkeypatch.delenv("POWERTOOLS_METRICS_DISABLED")
+
+    def told():
+        lines = map(json.loads, capsys.readouterr().out.splitlines())
+        return [count for line in lines for count in line.get("BatchesSaved", ())]
+
+    return told
+
+
+def test_events_that_the_bus_refuses_once_need_no_sweep_and_raise_no_alarm(site, alarmed):
+    refuse_events(site, times=1)
+    site.apply(vpc())
+    assert reasons(site.box.events) == {"Provisioning", "Synced"}
+    assert (len(accepted(site)), objects(site), alarmed()) == (1, {}, [])
+
+
+def test_a_long_outage_of_the_bus_holds_nothing_up_and_its_events_arrive_later(site, alarmed):
+    refuse_events(site)
     site.upload(vpc())
     site.settle(5)
     assert (site.report()["ready"], site.box.events) == (True, [])
+    site.settle(TWO_HOURS)
+    with site.calls() as calls:
+        site.sweep()
+    assert [call.operation for call in calls].count("PutEvents") == 1
+    assert alarmed() == [len(objects(site))]
+
+    site.box.advance(A_MONTH)
     site.cloud.faults.clear()
-    site.settle(TWO_HOURS)
+    site.sweep()
     assert reasons(site.box.events) == {"Provisioning", "Synced"}
-    assert "Source Accepted" in {event["detail-type"] for event in site.box.events}
-    assert site.box.dead_letters() == []
+    assert (len(accepted(site)), objects(site), site.box.dead_letters()) == (1, {}, [])
 
 
-def test_after_a_long_outage_they_are_whole_in_the_queue_that_can_be_sent_back(site):
-    site.cloud.faults.refuse("events", "PutEvents", "AccessDeniedException", times=None)
-    site.upload(vpc())
+def test_a_batch_that_the_bucket_fails_has_sent_its_events(site):
+    site.upload(guardrail("a", "true"))
+    site.cloud.faults.refuse("s3", "PutObject", "AccessDenied", times=None)
     site.settle(TWO_HOURS)
-    letters = site.box.dead_letters()
-    assert {letter.source for letter in letters} == {"sources"}
-    assert reasons(json.loads(letter.body) for letter in letters) == {"Provisioning", "Synced"}
+    assert "state" in {letter.source for letter in site.box.dead_letters()}
+    assert accepted(site, by="dispatch")
+    site.box.errors.clear()
 
 
-def test_a_batch_that_is_given_up_on_has_sent_its_events(site):
-    site.apply(vpc("first"), key="manifests/first.yaml")
-    site.box.events.clear()
+def test_events_outlast_an_outage_of_both_the_bus_and_the_queues(site):
+    refuse_events(site)
     site.cloud.faults.refuse("sqs", "SendMessageBatch", "AccessDenied", times=None)
     site.upload(vpc())
     site.settle(TWO_HOURS)
-    assert "state" in {letter.source for letter in site.box.dead_letters()}
-    assert reasons(site.box.events) == {"Provisioning"}
     site.box.errors.clear()
+    site.cloud.faults.clear()
+    site.sweep()
+    assert accepted(site)
+    assert objects(site) == {}
+
+
+def test_the_events_of_batches_that_dispatch_never_ran_on_are_published_once(site, without_dispatch, alarmed):
+    names = [f"manifests/{number}.yaml" for number in range(7)]
+    for number, name in enumerate(names):
+        with without_dispatch():
+            site.upload(vpc(f"n{number}"), key=name)
+    assert site.box.events == []
+    site.sweep()
+    assert (accepted(site), objects(site), alarmed()) == (names, {}, [7])
+    site.sweep()
+    assert (accepted(site), alarmed()) == (names, [])
+
+
+def test_a_crash_before_the_events_are_out_keeps_the_batch(site, without_dispatch):
+    with without_dispatch():
+        site.upload(vpc())
+    site.box.crash("events", "PutEvents")
+    site.sweep()
+    assert (len(accepted(site)), objects(site), site.box.crashes) == (1, {}, [])
+
+
+@pytest.mark.parametrize("body", ["{", "{}", '{"payload": "[]"}', '{"payload": "{\\"Records\\": [1]}"}'])
+def test_a_batch_that_cannot_be_parsed_is_kept_and_told_of_and_holds_up_no_other(
+    site, without_dispatch, alarmed, log, body
+):
+    bad = f"{SAVED_BATCHES}0"
+    site.upload(body, key=bad)
+    with without_dispatch():
+        site.upload(vpc())
+    site.sweep()
+    site.sweep()
+    assert (len(accepted(site)), objects(site), alarmed()) == (1, {bad: body}, [2, 1])
+    assert any('"ERROR"' in line and bad in line for line in log)
+    assert {letter.source for letter in site.box.dead_letters()} == {"state"}
+
+
+def test_a_record_that_cannot_be_read_is_kept_alone(site, without_dispatch):
+    with without_dispatch():
+        site.upload(vpc())
+    ((key, body),) = objects(site).items()
+    odd = {"dynamodb": {"SequenceNumber": "1", "NewImage": {"type": {"S": "resource"}}}}
+    records = [odd, *json.loads(json.loads(body)["payload"])["Records"]]
+    site.upload(json.dumps({"payload": json.dumps({"Records": records})}), key=key)
+    site.sweep()
+    site.sweep()
+    assert len(accepted(site)) == 1
+    assert json.loads(json.loads(objects(site)[key])["payload"]) == {"Records": [odd]}
+
+
+def test_the_copies_of_guardrails_catch_up(site, without_dispatch):
+    site.apply(guardrail("edited", "1 == 1"), guardrail("removed", "true"), key=RULES)
+    with without_dispatch():
+        site.upload(guardrail("edited", "2 == 2"), guardrail("added", "true"), key=RULES)
+    site.sweep()
+    copies = objects(site, COPIES)
+    assert copies.keys() == {f"{COPIES}edited", f"{COPIES}added"}
+    assert "2 == 2" in copies[f"{COPIES}edited"]
+
+
+@pytest.mark.parametrize("later", [[guardrail("a", "3 == 3"), guardrail("b", "true")], [vpc()]])
+def test_an_old_batch_does_not_take_a_copy_back_in_time(site, without_dispatch, later):
+    site.apply(guardrail("a", "1 == 1"), guardrail("b", "true"), key=RULES)
+    with without_dispatch():
+        site.upload(guardrail("a", "2 == 2"), key=RULES)
+    # The sweep's message has to come after the later change.
+    held = objects(site)
+    for key in held:
+        site.remove(key)
+    site.apply(*later, key=RULES)
+    site.sweep()
+    expected = {key: body for key, body in objects(site, COPIES).items() if len(later) > 1}
+    for key, body in held.items():
+        site.upload(body, key=key)
+    site.sweep()
+    assert (objects(site, COPIES), objects(site)) == (expected, {})
+
+
+def test_a_copy_that_is_overtaken_while_it_is_made_is_made_again(site, monkeypatch):
+    site.apply(guardrail("a", "1 == 1"), key=RULES)
+    (old,) = (it for key, it in site.store.cluster().records.items() if is_guardrail(key))
+    site.apply(guardrail("a", "2 == 2"), key=RULES)
+    stale = [{old.key: old}]
+    monkeypatch.setattr(
+        deployment().store, "records", lambda keys: stale.pop() if stale else site.store.records(keys)
+    )
+    catch_up_copies(deployment(), [RecordChange(None, old)])
+    assert "2 == 2" in objects(site, COPIES)[f"{COPIES}a"]
+
+
+def test_an_old_batch_leaves_the_copy_that_a_lost_table_needs(site, without_dispatch):
+    site.apply(guardrail("a", "1 == 1"), key=RULES)
+    with without_dispatch():
+        site.upload(guardrail("a", "2 == 2"), key=RULES)
+    site.lose_state()
+    with site.calls() as calls:
+        site.sweep()
+    assert objects(site) == {}
+    assert not [it for it in calls if it.operation == "DeleteObject" and it.params["Key"].startswith(COPIES)]

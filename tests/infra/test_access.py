@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from konverge.topology import SAVED_BATCHES
 from konverge_infra.access import Arns, statements
 from tests.support.iam import allows
 
@@ -36,6 +37,19 @@ def test_objects(people, key, readers, writers):
     assert who(people, "s3:ListBucket", "<Bucket.Arn>", {"s3:prefix": key}) == readers
     assert who(people, "s3:PutObject", f"<Bucket.Arn>/{key}") == writers
     assert who(people, "s3:DeleteObjectVersion", f"<Bucket.Arn>/{key}") == set()
+
+
+@pytest.mark.parametrize("verb", ["GetObject", "GetObjectVersion", "PutObject", "DeleteObject"])
+def test_nobody_reaches_a_saved_batch(people, default, verb):
+    assert who(people, f"s3:{verb}", f"<Bucket.Arn>/{SAVED_BATCHES}a") == set()
+    # A planner also gets the sweep's grants on managed resources.
+    planner = statements("planner", ARNS) + [
+        statement
+        for name, policy in default.attached("sweep").items()
+        if "Grants" in name
+        for statement in policy["PolicyDocument"]["Statement"]
+    ]
+    assert not allows(planner, f"s3:{verb}", f"bucket/{SAVED_BATCHES}a")
 
 
 @pytest.mark.parametrize(

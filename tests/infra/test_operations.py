@@ -108,15 +108,21 @@ def test_a_forwarder_is_chosen_by_its_setting_and_must_name_its_own_deployments_
         options_in({"forwardTo": BUS})
 
 
-def test_four_alarms_each_read_one_metric_and_tell_the_topic(default):
+def test_four_alarms_read_their_metrics_and_tell_the_topic(default):
     alarms = {it["AlarmName"]: it for it in default.of_type("CloudWatch::Alarm").values()}
     for alarm in alarms.values():
         assert alarm["AlarmActions"] == alarm["OKActions"] == ["<MonitoringTopic>"]
     names = ("stuck", "sweep-stopped", "queue-dead-letters", "stream-dead-letters")
     stuck, stopped, *dead = (alarms.pop(f"konverge-default-{it}") for it in names)
     assert not alarms
-    assert [(it["MetricName"], it["Dimensions"][0]["Value"]) for it in dead] == [
-        ("ApproximateNumberOfMessagesVisible", f"<{name}Failures.QueueName>") for name in ("Queue", "Stream")
+    total, *terms = dead[1]["Metrics"]
+    assert total["Expression"] == " + ".join(it["Id"] for it in terms)
+    read = [dead[0], *(it["MetricStat"]["Metric"] for it in terms)]
+    assert [(it["Namespace"], it["MetricName"], it["Dimensions"][0]["Value"]) for it in read] == [
+        ("AWS/SQS", "ApproximateNumberOfMessagesVisible", "<QueueFailures.QueueName>"),
+        ("AWS/SQS", "ApproximateNumberOfMessagesVisible", "<StreamFailures.QueueName>"),
+        ("konverge", "BatchesSaved", "default"),
+        ("AWS/Lambda", "DestinationDeliveryFailures", "<Dispatch>"),
     ]
     assert (stuck["Namespace"], stuck["MetricName"]) == ("konverge", "ResourcesStuck")
     assert stuck["Dimensions"] == [{"Name": "deployment", "Value": "default"}]

@@ -108,11 +108,25 @@ def test_no_function_can_write_a_manifest(default):
                 assert action.partition(":")[2].startswith(("Get", "Scan"))
 
 
+@pytest.mark.parametrize("prefix", topology.NOTIFICATIONS)
+def test_lambdas_need_for_the_whole_bucket_lets_dispatch_write_no_input(default, prefix):
+    assert default.forbids("dispatch", "s3:PutObject", f"<Bucket.Arn>/{prefix}red/a.yaml")
+    assert not default.forbids("dispatch", "s3:PutObject", "<Bucket.Arn>/*")
+
+
+def test_only_ingest_reads_and_deletes_a_saved_batch(default):
+    batch = f"<Bucket.Arn>/{topology.SAVED_BATCHES}a"
+    for action in ("s3:GetObject", "s3:DeleteObject"):
+        assert [it.name for it in topology.FUNCTIONS if default.may(it.name, action, batch)] == ["ingest"]
+
+
 def test_access_reaches_only_the_part_that_it_names(default):
     objects = {pair for pair in default.allowed("dispatch") if pair[0].startswith("s3:")}
     assert objects == {
         ("s3:ListBucket", "<Bucket.Arn>"),
         *((f"s3:{verb}Object", "<Bucket.Arn>/status/*") for verb in ("Get", "Put", "Delete")),
+        ("s3:PutObject", "<Bucket.Arn>/aws/lambda/*"),
+        ("s3:PutObject", "<Bucket.Arn>/*"),
     }
     assert {
         "Effect": "Allow",

@@ -43,6 +43,7 @@ def test_only_bookkeeping_expires_and_never_a_manifest(default):
         "status/": {"NoncurrentVersionExpiration"},
         "status/requests/": {"ExpirationInDays"},
         "requests/": {"NoncurrentVersionExpiration", "ExpiredObjectDeleteMarker"},
+        "aws/lambda/": {"NoncurrentVersionExpiration", "ExpiredObjectDeleteMarker"},
     }
 
 
@@ -114,8 +115,14 @@ def test_a_message_or_record_that_keeps_failing_is_set_aside(default, function):
             made = trigger_on(default, f"<{name}Table.StreamArn>")
             assert made["MaximumRetryAttempts"] == topology.STREAM_RETRIES
             assert made["BisectBatchOnFunctionError"] is True
-            assert made["DestinationConfig"] == {"OnFailure": {"Destination": "<StreamFailures.Arn>"}}
-            assert ("sqs:SendMessage", "<StreamFailures.Arn>") in default.allowed(function.name)
+            # Lambda has to give up on a record while the stream still has it.
+            assert 0 < made["MaximumRecordAgeInSeconds"] < 24 * 3600
+            destination, needs = {
+                "State": ("<Bucket.Arn>", {("s3:PutObject", "/*"), ("s3:ListBucket", "")}),
+                "Inbox": ("<StreamFailures.Arn>", {("sqs:SendMessage", "")}),
+            }[name]
+            assert made["DestinationConfig"] == {"OnFailure": {"Destination": destination}}
+            assert {(action, destination + end) for action, end in needs} <= default.allowed(function.name)
         assert made["FunctionName"] == f"<{function.name.title()}>"
         assert made["BatchSize"] == trigger.batch_size
         assert made["FunctionResponseTypes"] == ["ReportBatchItemFailures"]

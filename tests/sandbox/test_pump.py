@@ -1,6 +1,7 @@
 """The pump, with stand-ins for the handlers."""
 
 import json
+import re
 import threading
 from queue import SimpleQueue
 
@@ -166,6 +167,19 @@ def test_a_stream_retries_from_the_failed_record_and_then_moves_on(box, handle):
     retries = [["bad", "behind"]] * topology.STREAM_RETRIES
     assert [names(batch) for batch in batches] == [["first", "bad", "behind"], *retries, ["next"]]
     assert [names(letter.body) for letter in box.dead_letters()] == [["bad", "behind"]]
+
+
+def test_only_the_state_streams_batches_are_saved_when_given_up_on(box, handle):
+    batches, s3 = handle(topology.DISPATCH, lambda _: 1 / 0), box.cloud.client("s3")
+    handle(topology.INGEST, lambda _: 1 / 0)
+    put(box, "bad", **NEWS)
+    box.cloud.client("dynamodb").put_item(TableName=box.settings.inbox_table, Item={"path": {"S": "a"}})
+    box.settle()
+    assert {letter.source for letter in box.dead_letters()} == {"state", "inbox"}
+    (name,) = (it["Key"] for it in s3.list_objects_v2(Bucket=box.settings.bucket)["Contents"])
+    assert re.fullmatch(r"aws/lambda/[\w-]{36}/shardId-\d+/\d{4}/\d\d/\d\d/[\d-]+T[\d.]+-[\w-]{36}", name)
+    saved = json.load(s3.get_object(Bucket=box.settings.bucket, Key=name)["Body"])
+    assert json.loads(saved["payload"]) == {"Records": batches[-1]}
 
 
 def test_a_handlers_exception_is_kept_logged_and_retried(box, handle, caplog):

@@ -1,49 +1,27 @@
 """Turning changes in the state table into wake-ups, events and status objects."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from konverge.dispatch.events import publish_or_queue
+from konverge.dispatch.batch import Batch, SourceChange
 from konverge.dispatch.instances import Instances
 from konverge.dispatch.reports import Changes, write_reports
+from konverge.dispatch.saved import publish_or_save
 from konverge.dispatch.waking import RecordChange, wake_ups
 from konverge.drift.trail import index_changes
-from konverge.lifecycle.status.conditions import is_worth_an_event, summary
-from konverge.lifecycle.status.deferral import LARGE
-from konverge.model.data import Json
 from konverge.model.guardrail import is_guardrail
 from konverge.model.manifest import Key
-from konverge.model.source import Source
 from konverge.runtime.deployment import Deployment
 from konverge.store.messaging import FEW
 
-_PROBLEMS_IN_EVENT = 10
 
-
-@dataclass(frozen=True)
-class SourceChange:
-    source: Source
-    gone: bool
-    before: Source | None
-
-    @property
-    def is_news(self) -> bool:
-        """A large source's item is also written unchanged, only to have its status object written."""
-        return not self.gone and (self.source != self.before or len(self.source.keys) <= LARGE)
-
-    @property
-    def sources(self) -> set[str]:
-        return {self.source.name}
-
-
-def dispatch(deployment: Deployment, changes: Sequence[RecordChange | SourceChange]) -> set[str]:
+def dispatch(deployment: Deployment, batch: Batch) -> set[str]:
     """Returns the sources whose status could not be written."""
     try:
-        return _wake_and_report(deployment, changes)
+        return _wake_and_report(deployment, list(batch.changes.values()))
     finally:
-        # A sweep makes up for the rest of a batch that keeps failing, but not for its events.
-        publish_or_queue(deployment, [event for change in changes for event in _events(change)])
+        # If it is the bucket that fails, Lambda cannot save the batch there either.
+        publish_or_save(deployment, batch)
 
 
 def _wake_and_report(deployment: Deployment, changes: Sequence[RecordChange | SourceChange]) -> set[str]:
@@ -86,16 +64,3 @@ def _by_source(changes: Sequence[RecordChange | SourceChange]) -> dict[str, Chan
             else:
                 each.inventory = [*(each.inventory or ()), *(change.before.keys if change.before else ())]
     return found
-
-
-def _events(change: RecordChange | SourceChange) -> Iterator[tuple[str, Json]]:
-    if isinstance(change, SourceChange):
-        if change.is_news:
-            source = change.source
-            problems = [problem.model_dump() for problem in source.problems[:_PROBLEMS_IN_EVENT]]
-            detail = {"source": source.name, "version": source.version, "problems": problems}
-            yield "Source Accepted" if source.valid else "Source Rejected", detail
-    elif change.new is None:
-        yield "Resource Removed", summary(change.record)
-    elif change.old is None or is_worth_an_event(change.old, change.new):
-        yield "Resource Status Changed", summary(change.new)

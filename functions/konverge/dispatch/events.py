@@ -1,20 +1,29 @@
-"""Publishing events. A stream's batch is given up on within minutes, so those that fail wait in a queue."""
+"""The events that changes of state give."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator
 
+from konverge.dispatch.batch import Batch, SourceChange
+from konverge.dispatch.waking import RecordChange
+from konverge.lifecycle.status.conditions import is_worth_an_event, summary
 from konverge.model.data import Json
-from konverge.runtime.deployment import Deployment, logger
-from konverge.runtime.messages import UnsentEvent
-from konverge.store.messaging import bounded, publish
+from konverge.runtime.deployment import Deployment
+from konverge.store.messaging import publish
+
+_PROBLEMS_IN_EVENT = 10
 
 
-def publish_or_queue(deployment: Deployment, events: Sequence[tuple[str, Json]]) -> None:
-    try:
-        publish(deployment.client("events"), events)
-    except Exception:
-        logger.exception("Could not publish events, so they are queued")
-        for detail_type, detail in events:
-            # One at a time, since ten large ones would not fit a request.
-            unsent = UnsentEvent(detail_type=detail_type, detail=json.loads(bounded(detail)))
-            deployment.sources_queue.send([unsent.model_dump_json()])
+def publish_events(deployment: Deployment, batch: Batch) -> None:
+    publish(deployment.client("events"), (it for change in batch.changes.values() for it in _events(change)))
+
+
+def _events(change: RecordChange | SourceChange) -> Iterator[tuple[str, Json]]:
+    if isinstance(change, SourceChange):
+        if change.is_news:
+            source = change.source
+            problems = [problem.model_dump() for problem in source.problems[:_PROBLEMS_IN_EVENT]]
+            detail = {"source": source.name, "version": source.version, "problems": problems}
+            yield "Source Accepted" if source.valid else "Source Rejected", detail
+    elif change.new is None:
+        yield "Resource Removed", summary(change.record)
+    elif change.old is None or is_worth_an_event(change.old, change.new):
+        yield "Resource Status Changed", summary(change.new)

@@ -18,11 +18,7 @@ from konverge.runtime.messages import SweepOrder
 def on_guardrail_changes(deployment: Deployment, changes: Sequence[RecordChange]) -> None:
     changed = [change for change in changes if _in_force(change.old) != _in_force(change.new)]
     for change in changed:
-        # The copy is what brings the rule back first after a loss of the state table.
-        if declaration := _in_force(change.new):
-            deployment.bucket.write_json(copy_key(change.record.key), declaration.model_dump(mode="json"))
-        else:
-            deployment.bucket.delete(copy_key(change.record.key))
+        _copy(deployment, change.record.key, _in_force(change.new))
     if not changed:
         return
     if (page := deployment.page(consistent=True).read()).is_last:
@@ -30,6 +26,31 @@ def on_guardrail_changes(deployment: Deployment, changes: Sequence[RecordChange]
     else:
         # The sweep judges each resource by the rules in force, a shard at a time.
         deployment.sweeps_queue.send([SweepOrder(at_once=True).model_dump_json()])
+
+
+def catch_up_copies(deployment: Deployment, changes: Sequence[RecordChange]) -> None:
+    """For old changes, which later ones may have overtaken. So each copy is made from the table."""
+
+    def stored(key: Key) -> Declaration | None:
+        return _in_force(deployment.store.records([key]).get(key))
+
+    for key, last in {change.record.key: change for change in changes}.items():
+        declaration = stored(key)
+        if not declaration and _in_force(last.new):
+            # Either its removal comes in a later batch, or the table is lost and needs the copy.
+            continue
+        _copy(deployment, key, declaration)
+        # Dispatch may have copied a newer one just before.
+        while (newer := stored(key)) != declaration:
+            _copy(deployment, key, declaration := newer)
+
+
+def _copy(deployment: Deployment, key: Key, declaration: Declaration | None) -> None:
+    """The copy is what brings the rule back first after a loss of the state table."""
+    if declaration:
+        deployment.bucket.write_json(copy_key(key), declaration.model_dump(mode="json"))
+    else:
+        deployment.bucket.delete(copy_key(key))
 
 
 def _in_force(record: Record | None) -> Declaration | None:

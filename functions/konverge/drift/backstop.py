@@ -16,12 +16,15 @@ from konverge.model.source import Source
 from konverge.model.state import STUCK
 from konverge.removals.guards import is_due
 from konverge.runtime.deployment import Deployment
-from konverge.runtime.messages import REVIEW_ARRIVALS, REVIEW_REMOVALS, Changed
+from konverge.runtime.messages import REVIEW_ARRIVALS, REVIEW_REMOVALS, Changed, SavedBatches
 from konverge.store.bucket import encode, version_of
 from konverge.store.sources import not_ingested
+from konverge.topology import SAVED_BATCHES
 
 # With more, each look takes a sample.
 _MOST_PENDING = 5000
+# Their keys fit one message.
+_MOST_SAVED = 1000
 
 
 @dataclass
@@ -90,7 +93,7 @@ def catch_up_sources(
     reports: Mapping[str, str],
     records: Mapping[Key, Record],
 ) -> None:
-    """Hands ingest the missed sources and requests, and the sources whose status object is stale.
+    """Hands ingest the missed sources and requests, the sources with a stale status, and the saved batches.
 
     `reports` has each `report_version`, and `records` at least those that have no namespace.
     """
@@ -110,3 +113,6 @@ def catch_up_sources(
     hints = {name: Changed(name=name, republish=True) for name in stale}
     hints |= {name: Changed(name=name) for name in missed}
     deployment.sources_queue.send(hint.model_dump_json() for hint in hints.values())
+    if saved := [key for key in objects if key.startswith(SAVED_BATCHES)]:
+        some = sorted(random.sample(saved, min(len(saved), _MOST_SAVED)))
+        deployment.sources_queue.send([SavedBatches(batches=some, found=len(saved)).model_dump_json()])

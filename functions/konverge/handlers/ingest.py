@@ -12,7 +12,8 @@ from aws_lambda_powertools.utilities.data_classes import S3Event, SQSRecord
 from aws_lambda_powertools.utilities.data_classes.dynamo_db_stream_event import DynamoDBRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from konverge.handlers.runtime import deployment, stream_image
+from konverge.dispatch.saved import finish_saved
+from konverge.handlers.runtime import count, deployment
 from konverge.ingest.arrivals import review_arrivals
 from konverge.ingest.doubts import asks_to_keep
 from konverge.ingest.instances import outdated_sources
@@ -22,9 +23,9 @@ from konverge.model.data import Json
 from konverge.model.layout import INBOX, REQUESTS, is_source
 from konverge.removals.review import review_removals
 from konverge.runtime.deployment import logger
-from konverge.runtime.messages import REVIEW_REMOVALS, ArrivalsDue, Changed, RemovalsDue, UnsentEvent
+from konverge.runtime.messages import REVIEW_REMOVALS, ArrivalsDue, Changed, RemovalsDue, SavedBatches
 from konverge.store.inbox import content_of
-from konverge.store.messaging import publish
+from konverge.store.stream import stream_image
 from konverge.store.table import Busy
 
 _EXPIRED_BY_EVENT = {"LifecycleExpiration": True, "ObjectRemoved": False}
@@ -48,9 +49,10 @@ def _message(record: SQSRecord) -> None:
     elif "arrivals_at" in record.json_body:
         order = ArrivalsDue.model_validate(record.json_body)
         _when_free(partial(review_arrivals, deployment(), order), record.body)
-    elif "detail_type" in record.json_body:
-        unsent = UnsentEvent.model_validate(record.json_body)
-        publish(deployment().client("events"), [(unsent.detail_type, unsent.detail)])
+    elif "batches" in record.json_body:
+        saved = SavedBatches.model_validate(record.json_body)
+        count({"BatchesSaved": saved.found})
+        finish_saved(deployment(), saved.batches)
     else:
         for hint in _hints(record.json_body):
             _follow(hint)

@@ -1,7 +1,6 @@
 """What the handlers share across invocations."""
 
 import os
-from base64 import b64decode
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -34,20 +33,3 @@ def count(counts: Mapping[str, int]) -> None:
 
 def failures(identifiers: Iterable[str]) -> Json:
     return {"batchItemFailures": [{"itemIdentifier": identifier} for identifier in identifiers]}
-
-
-def stream_image(image: Json) -> Json:
-    """As the API would give it. Lambda delivers binary values as base64."""
-
-    def with_bytes(value: Json) -> Json:
-        ((tag, inner),) = value.items()
-        match tag:
-            case "B":
-                return {tag: b64decode(inner)}
-            case "BS":
-                return {tag: list(map(b64decode, inner))}
-            case "L":
-                return {tag: list(map(with_bytes, inner))}
-        return {tag: stream_image(inner)} if tag == "M" else value
-
-    return {name: with_bytes(value) for name, value in image.items()}

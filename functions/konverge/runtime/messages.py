@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from konverge.model.data import Json
 from konverge.model.manifest import Key, Model
 
 
@@ -46,11 +45,13 @@ class Changed(Model):
     """Its status object is out of date."""
 
 
-class UnsentEvent(Model):
-    """One that EventBridge did not take from dispatch."""
+class SavedBatches(Model):
+    """Asks ingest to finish batches of the stream that wait in the bucket."""
 
-    detail_type: str
-    detail: Json
+    batches: list[str]
+    """Their keys."""
+    found: int = 0
+    """For the alarm: how many a sweep has found there."""
 
 
 class SweepOrder(Model):
