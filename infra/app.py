@@ -3,24 +3,25 @@
 import os
 import sys
 
-from aws_cdk import App
+from aws_cdk import App, Stack
 
-from konverge_infra.deployed import check_none_forgotten
+from konverge_infra.deployed import guard_settings
 from konverge_infra.options import ForwarderOptions, SpokeOptions, options_in
 from konverge_infra.stack import ForwarderStack, KonvergeStack, SpokeStack
 
 app = App()
 try:
     options = options_in(app.node.get_all_context())
-    # CDK names an account only when it has credentials, without which nothing is deployed.
-    if account := os.environ.get("CDK_DEFAULT_ACCOUNT"):
-        check_none_forgotten(options, account, os.environ["CDK_DEFAULT_REGION"])
 except ValueError as error:
     sys.exit(str(error))
+stack: Stack
 if isinstance(options, SpokeOptions):
-    SpokeStack(app, options.stack_name, options)
+    stack = SpokeStack(app, options.stack_name, options)
 elif isinstance(options, ForwarderOptions):
-    ForwarderStack(app, options.stack_name, options)
+    stack = ForwarderStack(app, options.stack_name, options)
 else:
-    KonvergeStack(app, options.stack_name, options)
+    stack = KonvergeStack(app, options.stack_name, options)
+# CDK names an account only when it has credentials, without which nothing is deployed.
+if account := os.environ.get("CDK_DEFAULT_ACCOUNT"):
+    guard_settings(stack, options, account, os.environ["CDK_DEFAULT_REGION"])
 app.synth()

@@ -1,15 +1,17 @@
 """CDK forgets `--context` after each run. A stack records its settings, so that a deploy cannot drop one."""
 
-import sys
+from typing import Any
 
 import boto3
-from aws_cdk import CfnOutput, Stack
+from aws_cdk import Annotations, CfnOutput, Stack
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic.alias_generators import to_camel
 
+from konverge.aws.errors import code_of
 from konverge_infra.options import Options
 
 SETTINGS_OUTPUT = "ChosenSettings"
+_RESET_ALL = "all"
 
 
 def record_settings(stack: Stack, options: Options) -> None:
@@ -18,15 +20,36 @@ def record_settings(stack: Stack, options: Options) -> None:
         CfnOutput(stack, SETTINGS_OUTPUT, value=",".join(map(to_camel, chosen)))
 
 
-def check_none_forgotten(options: Options, account: str, region: str) -> None:
-    """Raises ValueError if the deployed stack has a setting that `options` neither gives nor resets."""
+def guard_settings(stack: Stack, options: Options, account: str, region: str) -> None:
+    """An error on the stack stops `cdk deploy`. Unlike an exit, it lets `cdk bootstrap` and `destroy` run."""
+    try:
+        check_none_forgotten(options, account, region, stack.synthesizer.lookup_role or "")
+    except ValueError as error:
+        Annotations.of(stack).add_error(str(error))
+
+
+def check_none_forgotten(options: Options, account: str, region: str, lookup_role: str) -> None:
+    """Raises ValueError unless `options` is known to give or reset each setting of the deployed stack.
+
+    `lookup_role` is an ARN with CDK's placeholders.
+    """
+    if _RESET_ALL in options.reset:
+        return
     stack = options.stack_name
     try:
-        deployed = _deployed_settings(boto3.Session(region_name=region), stack, account)
+        outputs = _read_outputs(stack, account, region, lookup_role)
     except (BotoCoreError, ClientError, LookupError) as error:
-        # CDK deploys through roles of its own, so it may well succeed.
-        print(f"Warning: could not check that no setting of {stack} is left out: {error}", file=sys.stderr)
-        return
+        # CDK has its own way to credentials and its own roles, so the deploy may well succeed.
+        raise ValueError(
+            f"Cannot read {stack} in {account}/{region} to check that none of its settings is left out: "
+            f"{error}\n"
+            "If you gave --profile NAME, set AWS_PROFILE=NAME instead and unset AWS_ACCESS_KEY_ID: CDK does "
+            "not pass --profile on. Otherwise allow your credentials cloudformation:DescribeStacks on the "
+            "stack, or sts:AssumeRole on CDK's lookup role.\n"
+            "To go on unchecked, so that every setting that is left out goes back to its default, add "
+            f"--context konverge:reset={_RESET_ALL}"
+        ) from error
+    deployed = set(outputs[SETTINGS_OUTPUT].split(",")) if SETTINGS_OUTPUT in outputs else set()
     if forgotten := ",".join(sorted(deployed - {*map(to_camel, options.model_fields_set), *options.reset})):
         raise ValueError(
             f"{stack} was deployed with settings that are now left out: {forgotten}. Give them again, "
@@ -34,14 +57,32 @@ def check_none_forgotten(options: Options, account: str, region: str) -> None:
         )
 
 
-def _deployed_settings(session: boto3.Session, stack: str, account: str) -> set[str]:
-    if session.client("sts").get_caller_identity()["Account"] != account:
-        raise LookupError("CDK's credentials are for another account; set AWS_PROFILE in place of --profile")
+def _read_outputs(stack: str, account: str, region: str, lookup_role: str) -> dict[str, str]:
+    session = boto3.Session(region_name=region)
+    sts = session.client("sts")
+    caller = sts.get_caller_identity()
+    # In another account, a stack of that name is another stack.
+    obstacle = f"the credentials are those of {caller['Arn']}, in another account"
+    if caller["Account"] == account:
+        try:
+            return _outputs(session.client("cloudformation"), stack)
+        except ClientError as error:
+            obstacle = str(error)
+    for name, value in {"Partition": sts.meta.partition, "AccountId": account, "Region": region}.items():
+        lookup_role = lookup_role.replace(f"${{AWS::{name}}}", value)
     try:
-        (found,) = session.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]
+        keys = sts.assume_role(RoleArn=lookup_role, RoleSessionName="konverge-settings")["Credentials"]
+        assumed = boto3.Session(keys["AccessKeyId"], keys["SecretAccessKey"], keys["SessionToken"], region)
+        return _outputs(assumed.client("cloudformation"), stack)
     except ClientError as error:
-        if "does not exist" in str(error):
-            return set()
+        raise LookupError(f"{obstacle}. As {lookup_role}: {error}") from error
+
+
+def _outputs(cloudformation: Any, stack: str) -> dict[str, str]:
+    try:
+        (found,) = cloudformation.describe_stacks(StackName=stack)["Stacks"]
+    except ClientError as error:
+        if code_of(error) == "ValidationError" and "does not exist" in str(error):
+            return {}
         raise
-    outputs = {each["OutputKey"]: each["OutputValue"] for each in found.get("Outputs", ())}
-    return set(outputs[SETTINGS_OUTPUT].split(",")) if SETTINGS_OUTPUT in outputs else set()
+    return {each["OutputKey"]: each["OutputValue"] for each in found.get("Outputs", ())}

@@ -173,7 +173,7 @@ class Options(BaseModel):
     build_for: Literal["lambda", "host"] = "lambda"
     """The host suits an emulator that runs functions as processes of this machine."""
     reset: Annotated[tuple[str, ...], _split_at(r"\s*,\s*")] = ()
-    """Settings of the deployed stack that are left out on purpose."""
+    """Settings of the deployed stack that are left out on purpose, or `all`."""
 
     @model_validator(mode="after")
     def _fits_beside_the_names(self) -> Self:

@@ -66,19 +66,22 @@ class Ministack:
         session = boto3.Session(aws_access_key_id="test", aws_secret_access_key="test", region_name=REGION)
         return session.client(service, endpoint_url=self.endpoint, verify=str(self.certificate))
 
-    def cdk(self, *arguments):
-        """Run it from the repository's root, as a user does. Returns all that it printed."""
+    def cdk(self, *arguments, code=0, **variables):
+        """Run it from the repository's root, as a user does. Returns all that it printed.
+
+        A variable that is given as None is unset.
+        """
         done = subprocess.run(
             [CDK, *arguments, "--no-notices", "--no-color"],
             cwd=ROOT,
-            env=self.environment,
+            env={name: it for name, it in (self.environment | variables).items() if it is not None},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
             timeout=300,
         )
-        assert done.returncode == 0, done.stdout
+        assert done.returncode == code, done.stdout
         return done.stdout
 
     def translate_actions(self):

@@ -4,6 +4,7 @@ The managed services go to the sandbox, because ministack's accept too much and 
 """
 
 import json
+import sys
 
 import pytest
 import yaml
@@ -223,3 +224,24 @@ def test_a_deployment_creates_repairs_and_deletes_and_its_data_outlives_it(aws, 
     spec = json.loads(json.loads(outputs.read_text())["konverge-trial-spoke"]["Provider"])["spec"]
     for field, name in (("roleArn", "konverge-trial"), ("readRoleArn", "konverge-trial-read")):
         assert spec[field] == aws.client("iam").get_role(RoleName=name)["Role"]["Arn"]
+
+
+@pytest.mark.slow
+def test_a_deploy_stops_unless_it_can_tell_that_no_setting_is_left_out(aws, tmp_path):
+    """With `--profile`, CDK has credentials and the app has none."""
+    (profiles := tmp_path / "credentials").write_text(
+        "[x]\naws_access_key_id=test\naws_secret_access_key=test"
+    )
+    keys = dict.fromkeys(("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"))
+
+    def cdk(*arguments, **more):
+        app = (f"--app={sys.executable} infra/app.py", f"--output={tmp_path / 'out'}")
+        spoke = f"--context=konverge:hubAccount={ACCOUNT}"
+        return aws.cdk(*arguments, *app, spoke, AWS_SHARED_CREDENTIALS_FILE=str(profiles), **keys, **more)
+
+    deploy = ("deploy", "--require-approval=never")
+    cdk("synth", "--quiet")
+    cdk("bootstrap", "--profile=x")
+    assert "AWS_PROFILE" in cdk(*deploy, "--profile=x", code=1)
+    cdk(*deploy, "--profile=x", "--context=konverge:reset=all", "--context=konverge:externalId=s3same")
+    assert "left out: externalId" in cdk(*deploy, AWS_PROFILE="x", code=1)
