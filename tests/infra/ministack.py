@@ -163,6 +163,16 @@ def running(folder, lambda_environment):
         process.wait()
 
 
+def drop_metric_math(template_path):
+    """ministack refuses an alarm on an expression, so such an alarm is left with its first metric."""
+    template = json.loads(template_path.read_text())
+    for resource in template["Resources"].values():
+        if resource["Type"] == "AWS::CloudWatch::Alarm" and "Metrics" in (alarm := resource["Properties"]):
+            first = next(it["MetricStat"] for it in alarm.pop("Metrics") if "MetricStat" in it)
+            alarm |= first["Metric"] | {"Period": first["Period"], "Statistic": first["Stat"]}
+    template_path.write_text(json.dumps(template))
+
+
 def _translated(policy):
     for statement in policy["Statement"]:
         for key in statement.keys() & {"Action", "NotAction"}:

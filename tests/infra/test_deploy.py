@@ -10,9 +10,9 @@ import pytest
 import yaml
 
 from konverge.kinds.registry import KINDS
-from konverge.topology import CLOUDTRAIL_CALL
+from konverge.topology import CLOUDTRAIL_CALL, SAVED_BATCHES
 from konverge_sandbox.cloud import Cloud
-from tests.infra.ministack import ACCOUNT, REGION, ROOT, running
+from tests.infra.ministack import ACCOUNT, REGION, ROOT, drop_metric_math, running
 
 TEAM_STACK = (ROOT / "examples/team-stack.yaml").read_text()
 KEY = "manifests/team/stack.yaml"
@@ -149,6 +149,7 @@ def test_a_deployment_creates_repairs_and_deletes_and_its_data_outlives_it(aws, 
     out = tmp_path / "cdk.out"
     settings = ("buildFor=host", "deployment=trial", "graceSeconds=0", "removalLimit=20")
     aws.cdk("synth", "--quiet", f"--output={out}", *(f"--context=konverge:{it}" for it in settings))
+    drop_metric_math(out / "konverge-trial.template.json")
     aws.cdk("bootstrap", f"--app={out}")
     aws.cdk("deploy", f"--app={out}", "--require-approval=never")
     aws.translate_actions()
@@ -179,6 +180,13 @@ def test_a_deployment_creates_repairs_and_deletes_and_its_data_outlives_it(aws, 
     )
     fire_schedule(aws)
     aws.eventually(lambda: job_queue(cloud), lambda it: it["priority"] == priority)
+
+    # A sweep also has a saved batch of the stream finished.
+    batches = {"Bucket": user.bucket, "Prefix": SAVED_BATCHES}
+    empty = json.dumps({"payload": json.dumps({"Records": []})})
+    user.s3.put_object(Bucket=user.bucket, Key=f"{SAVED_BATCHES}a", Body=empty)
+    fire_schedule(aws)
+    aws.eventually(lambda: user.s3.list_objects_v2(**batches), lambda it: not it.get("Contents"))
 
     # With CloudTrail's event, that needs no sweep.
     ec2.create_tags(Resources=[spare], Tags=[{"Key": "team", "Value": "theirs"}])
@@ -245,3 +253,4 @@ def test_a_deploy_stops_unless_it_can_tell_that_no_setting_is_left_out(aws, tmp_
     assert "AWS_PROFILE" in cdk(*deploy, "--profile=x", code=1)
     cdk(*deploy, "--profile=x", "--context=konverge:reset=all", "--context=konverge:externalId=s3same")
     assert "left out: externalId" in cdk(*deploy, AWS_PROFILE="x", code=1)
+    cdk("destroy", "--profile=x", "--force")
