@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from konverge.dispatch import changes, reports
+from konverge.dispatch import batch, reports
 from konverge.lifecycle.status.deferral import Deferral
 from konverge.lifecycle.status.recovery import instances_in
 from konverge.model.manifest import Key
@@ -19,7 +19,7 @@ NETWORK = "manifests/network.yaml"
 
 @pytest.fixture(autouse=True)
 def small_is_large(monkeypatch):
-    for module in (changes, reports):
+    for module in (batch, reports):
         monkeypatch.setattr(module, "LARGE", 3)
     monkeypatch.setattr(reports, "_SMALL_BYTES", 2000)
 
