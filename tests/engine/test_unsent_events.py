@@ -7,6 +7,7 @@ import pytest
 
 from konverge import topology
 from konverge.dispatch.guardrails import catch_up_copies
+from konverge.dispatch.saved import finish_saved
 from konverge.dispatch.waking import RecordChange
 from konverge.handlers.runtime import deployment
 from konverge.model.guardrail import COPIES, is_guardrail
@@ -207,7 +208,6 @@ def test_an_old_batch_leaves_the_copy_that_a_lost_table_needs(site, without_disp
     with without_dispatch():
         site.upload(guardrail("a", "2 == 2"), key=RULES)
     site.lose_state()
-    with site.calls() as calls:
-        site.sweep()
-    assert objects(site) == {}
-    assert not [it for it in calls if it.operation == "DeleteObject" and it.params["Key"].startswith(COPIES)]
+    # Before ingest has restored the guardrail.
+    finish_saved(deployment(), list(objects(site)))
+    assert (objects(site), list(objects(site, COPIES))) == ({}, [f"{COPIES}a"])
