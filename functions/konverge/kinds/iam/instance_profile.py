@@ -1,19 +1,22 @@
 """IAMInstanceProfile."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from konverge.aws.errors import ignoring
-from konverge.aws.paging import listed
 from konverge.aws.tags import to_pairs
 from konverge.kinds.iam.base import Entity, IamName, IamPath, iam_name, own_role_name
+from konverge.kinds.iam.profile_users import ProfileUsers
 from konverge.kinds.native import actions, pass_role
 from konverge.model.data import Json, present
 from konverge.model.delta import Delta
-from konverge.model.kind import Aws, Live, Target, WriteResult
+from konverge.model.kind import Aws, Live, Probe, Target, WriteResult
 from konverge.model.marks import Ref, Renews, Resets
 from konverge.model.spec import RoleRef, Spec
 from konverge.model.text import some
+
+# In `Live.raw`. The memo keeps the second: the region whose instances last held up the deletion.
+_USERS, _HELD_IN = "konverge:users", "heldIn"
 
 
 class InstanceProfileSpec(Spec):
@@ -33,13 +36,20 @@ class InstanceProfile(Entity):
         *actions("iam", "CreateInstanceProfile", "DeleteInstanceProfile"),
         *actions("iam", "TagInstanceProfile", "UntagInstanceProfile"),
         *actions("iam", "GetRole", "AddRoleToInstanceProfile", "RemoveRoleFromInstanceProfile"),
-        "ec2:DescribeIamInstanceProfileAssociations",
+        *actions("ec2", "DescribeIamInstanceProfileAssociations", "DescribeRegions"),
         pass_role("ec2"),
     )
 
     def to_live(self, raw: Json) -> Live:
         role: Json = next(iter(raw["Roles"]), {})
         return self.live_of(raw, {"roleRef": role.get("Arn")}, present(roleName=role.get("RoleName")))
+
+    def read(self, aws: Aws, probes: Sequence[Probe]) -> Mapping[str, Live]:
+        found, users = super().read(aws, probes), ProfileUsers()
+        for probe in probes:
+            if live := found.get(probe.identifier):
+                live.raw.update({_USERS: users, _HELD_IN: probe.memo.get(_HELD_IN)})
+        return found
 
     def create(self, aws: Aws, target: Target) -> WriteResult:
         made = aws.client("iam").create_instance_profile(
@@ -60,34 +70,17 @@ class InstanceProfile(Entity):
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         """IAM would delete a profile that instances still use, and leave them without credentials."""
-        if instances := some(_instances_using(aws, live)):
+        users = live.raw.get(_USERS) or ProfileUsers()
+        if use := users.first_use(aws, live.outputs["arn"], live.raw.get(_HELD_IN)):
+            instances = f"{some(use.instances)} in {use.region}"
             return WriteResult(
-                waiting=f"Instances still use {live.identifier}: {instances}; take it off them"
+                waiting=f"Instances still use {live.identifier}: {instances}; take it off them",
+                memo={_HELD_IN: use.region},
             )
         _empty(aws, live)
         with ignoring("NoSuchEntity"):
             aws.client("iam").delete_instance_profile(InstanceProfileName=live.identifier)
         return WriteResult()
-
-
-def _instances_using(aws: Aws, live: Live) -> Iterator[str]:
-    """A profile is global. EC2 is asked in our own region, and in the one where its role was last used."""
-    yield from _instances_with(aws, live.outputs["arn"])
-    if role := live.outputs.get("roleName"):
-        with ignoring("NoSuchEntity"):
-            region = aws.client("iam").get_role(RoleName=role)["Role"].get("RoleLastUsed", {}).get("Region")
-            if region and region != aws.client("ec2").meta.region_name:
-                elsewhere = _instances_with(aws.in_region(region), live.outputs["arn"])
-                yield from (f"{instance} in {region}" for instance in elsewhere)
-
-
-def _instances_with(aws: Aws, arn: str) -> Iterator[str]:
-    ec2, operation = aws.client("ec2"), "describe_iam_instance_profile_associations"
-    # A provider's role that was made by hand may not list them.
-    with ignoring("UnauthorizedOperation"):
-        for each in listed(ec2, operation, "IamInstanceProfileAssociations"):
-            if each["IamInstanceProfile"]["Arn"] == arn and each["State"] in ("associating", "associated"):
-                yield each["InstanceId"]
 
 
 def _empty(aws: Aws, live: Live) -> None:
