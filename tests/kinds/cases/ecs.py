@@ -114,7 +114,14 @@ def was_sent(member):
 def look_with_updates(site, status):
     found = look_at_service(site, status)
     updates = [call.params for call in list(site.cloud.calls) if call.operation == "UpdateService"]
-    return found and found | {"updates": updates}
+    return found and found | {"updates": updates, "revision": current_revision(site, found)}
+
+
+def current_revision(site, found):
+    arns = [each["arn"] for each in found["currentServiceRevisions"][-1:]]
+    return (
+        ecs(site).describe_service_revisions(serviceRevisionArns=arns)["serviceRevisions"][0] if arns else {}
+    )
 
 
 def insights(value):
@@ -286,10 +293,13 @@ CASES = [
                 lambda found: "http.second" in str(deployed(found)),
             ),
             f"{CONNECT}.namespace": ("mesh", lambda found: "http.mesh" in str(deployed(found))),
-            "gatewayConnectors": ([{"portName": "http"}], was_sent("gatewayConnectors")),
+            "gatewayConnectors": (
+                [{"portName": "http"}],
+                lambda found: "gatewayConnectors" in found["revision"],
+            ),
             "monitoring": (
                 {"metricConfigurations": [{"metricNames": ["CPUUtilization"], "resolutionSeconds": 20}]},
-                was_sent("monitoring"),
+                lambda found: "monitoring" in found["revision"],
             ),
             "triggers": ({"release": "2"}, was_sent("forceNewDeployment")),
         },

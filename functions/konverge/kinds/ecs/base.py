@@ -58,11 +58,16 @@ def is_namespace_named(aws: Aws, arn: str | None, name: str | None) -> bool:
     return False
 
 
-def described(answer: Mapping[str, Any], key: str) -> list[Json]:
-    """Those that exist. A deleted one stays describable, and only a MISSING failure means absent."""
+def check_failures(answer: Mapping[str, Any]) -> None:
+    """Only a MISSING failure means absent."""
     for failure in answer.get("failures", ()):
         if failure.get("reason") != "MISSING":
             raise Retryable(f"ECS could not describe {failure.get('arn')}: {failure.get('reason')}")
+
+
+def described(answer: Mapping[str, Any], key: str) -> list[Json]:
+    """Those that exist. A deleted one stays describable."""
+    check_failures(answer)
     return [raw for raw in answer[key] if raw["status"] != "INACTIVE"]
 
 

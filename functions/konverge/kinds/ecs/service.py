@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import cache, partial
-from typing import Any
 
 from konverge.aws.errors import ignoring
 from konverge.aws.paging import chunks, listed
 from konverge.diff.three_way import declared, same
 from konverge.kinds.ecs import base, rollout
 from konverge.kinds.ecs.base import PASS_ROLE, READ_NAMESPACE, TAGGING, EcsKind, tags_in, to_tags, writing
+from konverge.kinds.ecs.service_revision import ONLY_IN_REVISION, add_revised_fields
 from konverge.kinds.ecs.service_spec import DEPLOYED, OPTIONS, ServiceSpec, as_request, exported, fields_in
-from konverge.kinds.ecs.specs import short
+from konverge.kinds.ecs.specs import includes, short
 from konverge.kinds.ecs.task_definition import active_revision
 from konverge.kinds.listing import Found, Listing, read_each, separately
 from konverge.kinds.native import actions, link_role
@@ -46,7 +46,7 @@ class Service(EcsKind):
     spec = ServiceSpec
     outputs = ("serviceArn", "serviceName", "status", "taskDefinitionArn", "runningCount", "pendingCount")
     traits = Traits(volatile_outputs=("runningCount", "pendingCount"), altered_by_delete=("desiredCount",))
-    reads = ("ecs:DescribeServices", "ecs:DescribeTaskDefinition")
+    reads = actions("ecs", "DescribeServices", "DescribeServiceRevisions", "DescribeTaskDefinition")
     writes = (
         *TAGGING,
         *actions("ecs", "CreateService", "UpdateService", "DeleteService"),
@@ -91,13 +91,13 @@ class Service(EcsKind):
         return super().lookup(aws, probe, name if "/" in name else f"{cluster}/{name}")
 
     def read(self, aws: Aws, probes: Sequence[Probe]) -> Mapping[str, Live]:
-        found, newest = dict(_existing(aws, (p.identifier for p in probes))), cache(partial(_resolved, aws))
+        found, newest = _described(aws, [(p.identifier, p) for p in probes]), cache(partial(_resolved, aws))
         return {
             p.identifier: _to_live(raw, p.memo, newest) for p in probes if (raw := found.get(p.identifier))
         }
 
     def find(self, aws: Aws, probes: Sequence[Probe]) -> Iterable[Live]:
-        for _, raw in _existing(aws, (probe.name for probe in probes if probe.name)):
+        for raw in _described(aws, [(probe.name, probe) for probe in probes if probe.name]).values():
             # Someone else's that is on its way out is no conflict. ECS refuses the name until it has gone.
             if raw["status"] != "DRAINING" or any(probe.marks(tags_in(raw)) for probe in probes):
                 yield _to_live(raw, {}, partial(_resolved, aws))
@@ -188,6 +188,14 @@ def _address(live: Live) -> Json:
     return {"cluster": live.raw["clusterArn"], "service": live.raw["serviceName"]}
 
 
+def _described(aws: Aws, probes: Sequence[tuple[str, Probe]]) -> dict[str, Json]:
+    """By `cluster/name`. A revision costs a call, so it is read only where its fields are compared."""
+    found = dict(_existing(aws, (name for name, _ in probes)))
+    revised = {name for name, probe in probes if not probe.paths.isdisjoint(ONLY_IN_REVISION)}
+    add_revised_fields(aws, (raw for name, raw in found.items() if name in revised))
+    return found
+
+
 def _existing(aws: Aws, names: Iterable[str]) -> Iterator[tuple[str, Json]]:
     """By `cluster/name`."""
     parts = (name.partition("/") for name in dict.fromkeys(names))
@@ -262,16 +270,7 @@ def _is_met(aws: Aws, change: Change) -> bool:
     """Whether a service with no known history has this value already, so that nothing need be deployed."""
     if change.path == _NAMESPACE:
         return base.is_namespace_named(aws, change.old, change.new)
-    return change.path in _RESPELT and _includes(change.old, change.new)
-
-
-def _includes(actual: Any, wanted: Any) -> bool:
-    """Whether they differ only by members that `wanted` does not set."""
-    if isinstance(wanted, dict) and isinstance(actual, dict):
-        return all(_includes(actual.get(name), value) for name, value in wanted.items())
-    if isinstance(wanted, list) and isinstance(actual, list):
-        return len(actual) == len(wanted) and all(map(_includes, actual, wanted))
-    return bool(actual == wanted)
+    return change.path in _RESPELT and includes(change.old, change.new)
 
 
 def _needs_deployment(target: Target, live: Live, delta: Delta, changed: Json) -> bool:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from konverge.kinds.ec2.base import TO_GROUP, TO_SUBNET
 from konverge.kinds.ecs.rollout import primary_of
+from konverge.kinds.ecs.service_revision import connector_changes, resolutions
 from konverge.kinds.ecs.specs import CapacityStrategy, EcsName, NamespaceRef, marked, pruned, short, spec_of
 from konverge.kinds.shapes import block_of
 from konverge.model.data import Json, dig, present
@@ -13,6 +14,7 @@ from konverge.model.marks import (
     UNORDERED,
     WHOLE,
     WRITE_ONLY,
+    Differs,
     Means,
     Ref,
     Renews,
@@ -113,9 +115,12 @@ ServiceSpec = spec_of(
     enableECSManagedTags=Switch,
     enableExecuteCommand=Switch,
     propagateTags=marked("PropagateTags", Resets("NONE")),
-    # DescribeServices leaves these two out.
-    gatewayConnectors=marked("GatewayConnectorList", WRITE_ONLY, Resets([])),
-    monitoring=marked("MonitoringConfiguration", WHOLE, WRITE_ONLY, Resets({})),
+    gatewayConnectors=marked(
+        "GatewayConnectorList", Differs(connector_changes, takes_context=True), Resets([])
+    ),
+    monitoring=marked(
+        "MonitoringConfiguration", WHOLE, Means(resolutions), Resets({"metricConfigurations": []})
+    ),
     # konverge's own options.
     triggers=Annotated[dict[str, str] | None, WRITE_ONLY, Resets(None)],
     forceNewDeployment=Option,

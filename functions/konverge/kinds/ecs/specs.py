@@ -38,6 +38,15 @@ def pruned(value: Any) -> Any:
     return value
 
 
+def includes(actual: Any, wanted: Any) -> bool:
+    """Whether they differ only by members that `wanted` does not set."""
+    if isinstance(wanted, dict) and isinstance(actual, dict):
+        return all(includes(actual.get(name), value) for name, value in wanted.items())
+    if isinstance(wanted, list) and isinstance(actual, list):
+        return len(actual) == len(wanted) and all(map(includes, actual, wanted))
+    return bool(actual == wanted)
+
+
 def short(name_or_arn: str) -> str:
     """The name of a cluster, a role or a capacity provider, or a task definition's `family:revision`."""
     return name_or_arn.rpartition("/")[2]

@@ -21,7 +21,9 @@ DEPLOYED = (
     "volumeConfigurations",
     "vpcLatticeConfigurations",
 )
-"""A change to one of these starts a deployment, and a rollback undoes it."""
+"""Only ECS's own controller can change these."""
+REVISED = (*DEPLOYED, "gatewayConnectors", "monitoring")
+"""A change to one of these starts a deployment with a new service revision, and a rollback undoes it."""
 _MAX_EVENTS = 100
 
 
@@ -30,8 +32,11 @@ class Scheduler(Clusters, Definitions):
         """Only ECS's own controller has deployments."""
         if service["deploymentController"]["type"] == "ECS":
             now, identifier = time.time(), f"ecs-svc/{randbelow(10**19):019}"
-            deployment = {name: deepcopy(service.get(name)) for name in DEPLOYED}
+            deployment = {name: deepcopy(service.get(name)) for name in REVISED}
             deployment |= {"id": identifier, "createdAt": now, "runningCount": 0, "pendingCount": 0}
+            prefix = service["serviceArn"].replace(":service/", ":service-revision/")
+            arn = deployment["arn"] = identifier.replace("ecs-svc", prefix)
+            self._resources[arn] = deployment | {"serviceRevisionArn": arn, "status": "ACTIVE"}
             service["deployments"].insert(0, deployment)
             _promote(service, deployment, f"ECS deployment {identifier} in progress.")
 
@@ -73,7 +78,7 @@ class Scheduler(Clusters, Definitions):
         if breaker["rollback"] and earlier and earlier is not deployment:
             _tell(service, f"rolling back to deployment {earlier['id']}.")
             _promote(service, earlier, f"ECS deployment circuit breaker: rolling back to {earlier['id']}.")
-            service.update({name: deepcopy(earlier[name]) for name in DEPLOYED})
+            service.update({name: deepcopy(earlier[name]) for name in REVISED})
             self._schedule(service)
 
     def _run(self, service: Json, deployment: str, count: int) -> None:

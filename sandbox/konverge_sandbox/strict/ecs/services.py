@@ -4,7 +4,7 @@ import time
 from copy import deepcopy
 
 from konverge.model.data import Json, dig, strings
-from konverge_sandbox.strict.ecs.scheduler import DEPLOYED, Scheduler
+from konverge_sandbox.strict.ecs.scheduler import DEPLOYED, REVISED, Scheduler
 from konverge_sandbox.wire import AwsError
 
 _MAX_TOKEN = 36
@@ -72,7 +72,7 @@ class Ecs(Scheduler):
         if controller != "ECS" and (force or params.keys() & DEPLOYED):
             raise self.invalid(f"Unable to deploy on services with a {controller} deployment controller.")
         redeploys = (
-            force or not service["deployments"] or any(updated.get(n) != service.get(n) for n in DEPLOYED)
+            force or not service["deployments"] or any(updated.get(n) != service.get(n) for n in REVISED)
         )
         service.update(updated, deployments=service["deployments"] if controller == "ECS" else [])
         if redeploys:
@@ -92,7 +92,17 @@ class Ecs(Scheduler):
     def describe_services(self, params: Json) -> Json:
         cluster = self._cluster(params)
         arns = [self._service_arn(cluster, name) for name in params["services"]]
-        return self._described("services", arns, 10, [] if "TAGS" in params.get("include", ()) else ["tags"])
+        answer = self._described(
+            "services", arns, 10, [] if "TAGS" in params.get("include", ()) else ["tags"]
+        )
+        for service in answer["services"]:
+            service["currentServiceRevisions"] = [
+                {"arn": each["arn"]} for each in service["deployments"][::-1]
+            ]
+        return answer
+
+    def describe_service_revisions(self, params: Json) -> Json:
+        return self._described("serviceRevisions", params["serviceRevisionArns"], 20, ())
 
     def list_services(self, params: Json) -> Json:
         arns = [service["serviceArn"] for service in self._services_in(self._cluster(params))]
@@ -163,6 +173,8 @@ class Ecs(Scheduler):
         for rule in sent.get("placementStrategy", ()):
             if rule.get("type") == "binpack":
                 rule["field"] = rule.get("field", "").upper()
+        for connector in sent.get("gatewayConnectors", ()):
+            connector.setdefault("deregistrationDelay", {"timeoutSeconds": 300})
         for registry in sent.get("serviceRegistries", ()):
             service["Instances"][registry["registryArn"]] = self._instances_of(registry["registryArn"])
         if dig(sent, "serviceConnectConfiguration.enabled"):
