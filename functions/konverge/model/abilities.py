@@ -35,6 +35,14 @@ class GuardsData(ABC):
         """Set if this change would take a version or a disk downwards."""
 
 
+class Prunes(ABC):
+    """Its updates can deregister earlier revisions, which no field shows."""
+
+    @abstractmethod
+    def pruned_by(self, aws: Aws, target: Target, live: Live, delta: Delta) -> Sequence[str]:
+        """The revisions that a write of `delta` would deregister. It only reads."""
+
+
 class Generated(ABC):
     """It is made from a schema of AWS's, so nobody chose what it sends and what it shows."""
 

@@ -74,6 +74,8 @@ class PlannedChange:
     because: list[Key] = field(default_factory=list)
     """What it refers to, and is to follow."""
     succession: Succession | None = None
+    pruned: Sequence[str] = ()
+    """The revisions that the update deregisters."""
     loses_data: bool = False
     data_unknown: bool = False
     """`loses_data` is only a precaution, since nobody has said whether the type holds any."""
@@ -102,6 +104,7 @@ def digest_of(owner: str, planned_changes: Sequence[PlannedChange]) -> str | Non
             *(each.key, each.declaration.source, each.declaration.manifest.to_json()),
             *(each.action, each.identifier, each.scope, each.succession, bool(each.approval)),
             [astuple(change) for change in each.fields],
+            *each.pruned,
         )
         for each in sorted(planned_changes, key=lambda each: each.key)
         if each.action is not Action.NONE

@@ -21,6 +21,7 @@ from konverge.plan import field_changes
 from konverge.plan.changes import REMOVALS, UNFORESEEN, Action, PlannedChange
 from konverge.plan.failures import mark_failures
 from konverge.plan.guardrails import note_reports
+from konverge.plan.pruning import note_pruning
 from konverge.plan.simulation import Simulation
 from konverge.references.graph import Graph
 from konverge.references.records import Records
@@ -67,6 +68,7 @@ class Planner:
         for key, planned in planned_changes.items():
             if pause := after[key].pause_at(now):
                 _note_pause(planned, pause)
+        note_pruning(self.deployment, simulation)
         note_reports(planned_changes, self.records, simulation.graph, self.deployment.settings)
         return [planned_changes[key] for key in sorted(planned_changes)]
 

@@ -9,6 +9,7 @@ from konverge.kinds.batch.base import PASS_ROLE, TAGGING, BatchKind, writing
 from konverge.kinds.batch.revision import JobDefinitionSpec, as_request, content_of, findings, stated
 from konverge.kinds.listing import Found, Listing, separately
 from konverge.kinds.revisions import IN_USE, family_of, in_place_of, is_marked
+from konverge.model.abilities import Prunes
 from konverge.model.data import Json, Tags, digest, grouped, present
 from konverge.model.delta import Change, Delta
 from konverge.model.kind import Aws, Finding, Live, Probe, Target, Traits, Verdict, WriteResult
@@ -20,7 +21,7 @@ _REVISIONS_PER_PASS = 50
 _FAMILIES_PER_PAGE = 4
 
 
-class JobDefinition(BatchKind):
+class JobDefinition(BatchKind, Prunes):
     name = "BatchJobDefinition"
     spec = JobDefinitionSpec
     outputs = ("jobDefinitionArn", "jobDefinitionName", "revision", "specHash")
@@ -84,10 +85,18 @@ class JobDefinition(BatchKind):
         return WriteResult(identifier=made["jobDefinitionArn"])
 
     def update(self, aws: Aws, target: Target, live: Live, delta: Delta) -> WriteResult:
-        made = self.create(aws, target).identifier if delta.changes.keys() - {"keepRevisions"} else None
-        keep = target.fields.get("keepRevisions")
-        surplus = self._our_revisions(aws, live, target.tags)[:-keep] if keep else []
-        return WriteResult(identifier=made, waiting=_deregister(aws, surplus))
+        made = self.create(aws, target).identifier if _registers(delta) else None
+        return WriteResult(identifier=made, waiting=_deregister(aws, self._surplus(aws, target, live)))
+
+    def pruned_by(self, aws: Aws, target: Target, live: Live, delta: Delta) -> Sequence[str]:
+        surplus = self._surplus(aws, target, live, to_come=int(_registers(delta))) if delta.changes else []
+        return [f"{each['jobDefinitionName']}:{each['revision']}" for each in surplus]
+
+    def _surplus(self, aws: Aws, target: Target, live: Live, to_come: int = 0) -> list[Json]:
+        if not (keep := target.fields.get("keepRevisions")):
+            return []
+        ours = self._our_revisions(aws, live, target.tags)
+        return ours[: max(len(ours) + to_come - keep, 0)]
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         family = live.raw.get("family") or self._family(aws, family_of(live.identifier))
@@ -115,6 +124,10 @@ class JobDefinition(BatchKind):
 
     def _our_revisions(self, aws: Aws, live: Live, mark: Tags) -> list[Json]:
         return _ours(self._family(aws, family_of(live.identifier)), mark, live.identifier)
+
+
+def _registers(delta: Delta) -> bool:
+    return bool(delta.changes.keys() - {"keepRevisions"})
 
 
 def _names_of(revision: Json) -> tuple[str, ...]:
