@@ -47,7 +47,7 @@ def run(
             records = [] if watch else query.require(store)
             if not query.kind:
                 _mention_rejected(store.visible_sources(query.namespaces[0]))
-        records = [record for record in records if not (not_ready and record.ready)]
+        records = [record for record in records if not (not_ready and record.wholly_ready)]
         if watch:
             with suppress(KeyboardInterrupt):
                 _watch(store, query, output)
@@ -136,7 +136,7 @@ def _cells(record: Record, query: Query, output: str | None) -> dict[str, Part]:
         cells["NAMESPACE"] = "-" if key.namespace == CLUSTER else key.namespace
     cells |= {
         "NAME": key.name if query.kind else f"{qualified(key.group, key.kind)}/{key.name}",
-        "READY": str(record.ready),
+        "READY": str(record.wholly_ready),
         "REASON": coloured(now.reason),
         "AGE": _age(time.time() - record.declared.created_at),
     }
@@ -150,7 +150,7 @@ def _cells(record: Record, query: Query, output: str | None) -> dict[str, Part]:
     if now.message == MATCHES and record.ready and sys.stdout.isatty():
         # Said on every row, it would hide the rows that need reading.
         return cells | {"MESSAGE": ""}
-    return cells | {"MESSAGE": (now.message, "dim") if record.ready else message_of(record)}
+    return cells | {"MESSAGE": (now.message, "dim") if record.wholly_ready else message_of(record)}
 
 
 def _age(seconds: float) -> str:

@@ -28,7 +28,7 @@ GONE = Row("Gone", done=True)
 
 def row_of(record: Record) -> Row:
     """The record's row, which is done once the record is Ready."""
-    if record.ready:
+    if record.wholly_ready:
         return Row(READY, identifier(record), done=True)
     return Row(standing(record).reason, message_of(record))
 

@@ -96,7 +96,7 @@ def _can_wait(deployment: Deployment, name: str, old: Content, changes: Changes)
     if changes.records.isdisjoint(deferral.awaited):
         return True
     awaited = deployment.store.records(deferral.awaited).values()
-    return any(name in record.declared.sources and not record.ready for record in awaited)
+    return any(name in record.declared.sources and not record.wholly_ready for record in awaited)
 
 
 def _report(
@@ -139,7 +139,7 @@ def _store_large(
         # The message goes first, so that a crash leaves no deferral without one.
         hint = Changed(name=name, republish=True).model_dump_json()
         deployment.sources_queue.send([hint], delay=deferral.until - now + _SKEW_SECONDS)
-    unfinished = [record.key for record in records if not record.ready]
+    unfinished = [record.key for record in records if not record.wholly_ready]
     metadata = deferral.awaiting(unfinished, is_new_version=changes.inventory is not None).to_metadata()
     deployment.bucket.swap(status_key(name), old, data, ContentType="application/json", Metadata=metadata)
 

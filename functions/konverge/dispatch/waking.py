@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from konverge.kinds.registry import kind_of
+from konverge.lifecycle.derived import holders_of
 from konverge.lifecycle.status.conditions import steady_outputs
 from konverge.model.data import Json, grouped
 from konverge.model.manifest import ANY, CLUSTER, Key
@@ -38,8 +39,18 @@ def wake_ups(store: Store, changes: Sequence[RecordChange]) -> Iterator[Key]:
         if new and (old.revision != new.revision if old else new.unseen):
             yield new.key
             yield from filter(None, (each.declared.moves_to for each in (old, new) if each))
+        yield from _holders(old, new)
     yield from _users(store, [change for change in changes if _offer(change.old) != _offer(change.new)])
     yield from _targets(store, changes)
+
+
+def _holders(old: Record | None, new: Record | None) -> list[Key]:
+    """Those whose status tells how this part stands. They wait for a new one already."""
+    before, after = (
+        {key: (why, part.ready) for key, why in holders_of(part).items()} if part else {}
+        for part in (old, new)
+    )
+    return [key for key in before | after if old and before.get(key) != after.get(key)]
 
 
 def _users(store: Store, changes: Sequence[RecordChange]) -> Iterator[Key]:

@@ -143,6 +143,7 @@ def _differs_anew(a: Assessment) -> bool:
             return (
                 said != (Reason.SYNCED, synced.message[:MAX_MESSAGE])
                 or not a.reserved.issubset(state.uses)
+                or a.neighbours.derived != state.status.derived
                 or outputs_moved
                 or provider_changed
                 or synced.delta.own_items != state.instance.applied.own_items

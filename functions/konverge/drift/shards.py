@@ -8,6 +8,7 @@ from konverge.aws.paging import weighed_chunks
 from konverge.drift import compare
 from konverge.drift.backstop import Census
 from konverge.kinds.registry import kind_of
+from konverge.lifecycle.derived import parts_to_read
 from konverge.model.manifest import Key
 from konverge.model.round import Checked, Shard
 from konverge.observe.assess import PARALLEL_ACCOUNTS
@@ -72,7 +73,7 @@ def check(deployment: Deployment, shard: Shard, consistent: bool) -> tuple[Check
     stored.may_lag = not consistent
     stored.load(keys := [key for piece in shard.keys.values() for key in piece])
     records = list(filter(None, map(stored.get, keys)))
-    members = [key for record in records for key in record.manifest.members]
+    members = [key for record in records for key in (*record.manifest.members, *parts_to_read(record))]
     stored.load(used := [*members, *(key for record in records for key in record.state.uses)])
     stored.kinds = shard.kinds | set(map(_kind, used))
     stored.load_around(records)

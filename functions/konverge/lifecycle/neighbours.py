@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from konverge.lifecycle.derived import parts_now
 from konverge.lifecycle.fate import holder_of
 from konverge.lifecycle.moves import bars_move, predecessor
 from konverge.lifecycle.replacement import frozen_in
@@ -21,6 +22,7 @@ def before_reading(record: Record, graph: Graph, now: float) -> Neighbours:
     users = [user for user, _ in graph.users(renamed.key)] if renamed and renamed.declared.removal else []
     return Neighbours(
         holder=holder_of(record, graph.records.get),
+        derived=None if record.declared.removal else parts_now(record, graph.records.get, now),
         deployment_pause=graph.records.controls.pause_at(now),
         restored_at=graph.records.controls.restored_at,
         blocking_deletion=graph.holding_back(record) if record.leaving and not record.state.operation else (),

@@ -12,7 +12,7 @@ from konverge.model.kind import Kind, Live, Target
 from konverge.model.manifest import Key
 from konverge.model.record import Pause, Record
 from konverge.model.secret import NO_KEY, DigestKey
-from konverge.model.state import AccountRegion, Binding, Consent, PendingApproval, Reason, Resolved
+from konverge.model.state import AccountRegion, Binding, Consent, Derived, PendingApproval, Reason, Resolved
 from konverge.secrets.free_text import outsiders_text
 
 
@@ -22,6 +22,8 @@ class Neighbours:
 
     holder: Record | None = None
     """The manifest that this one is a part of, as a policy is of its queue."""
+    derived: Derived | None = None
+    """How the parts of this one stand."""
     deployment_pause: Pause | None = None
     restored_at: float = 0
     """As in `Switch`."""

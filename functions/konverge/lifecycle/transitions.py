@@ -235,6 +235,7 @@ def after(record: Record, s: Situation, decision: decisions.Progress, by: str | 
     match decision:
         case Synced():
             record = _with_change_ended(_confirmed(record, s, decision, by), s.now)
+            record = record.having(replace(record.status, derived=s.neighbours.derived))
             return resting(record, Idle(Reason.SYNCED, decision.message), s.now)
         case decisions.Unbind():
             return _unbound(record, by, s.now)

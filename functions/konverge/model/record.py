@@ -177,6 +177,15 @@ class Record:
         )
 
     @property
+    def awaited_parts(self) -> list[Key]:
+        return list(self.status.derived.awaited) if self.ready and self.status.derived else []
+
+    @property
+    def wholly_ready(self) -> bool:
+        """What people are told: its parts are Ready too. They refer to it, so the engine goes by `ready`."""
+        return self.ready and not self.awaited_parts
+
+    @property
     def is_pending(self) -> bool:
         """It may have work to come, or is not Ready."""
         return self.unseen or not self.ready or self.state.schedule.due is not None

@@ -27,6 +27,8 @@ class Reason(StrEnum):
     UPDATING = "Updating"
     DELETING = "Deleting"
     REFERENCE_NOT_READY = "ReferenceNotReady"
+    PART_NOT_READY = "PartNotReady"
+    """Never stored: it is shown in place of Synced."""
     PENDING_DELETION = "PendingDeletion"
     APPROVAL_REQUIRED = "ApprovalRequired"
     PAUSED = "Paused"
@@ -75,6 +77,17 @@ class Drift:
 
 
 @dataclass(frozen=True)
+class Derived:
+    """The manifests that derive from this one, as it last saw them."""
+
+    keys: list[Key] = field(default_factory=list)
+    awaited: dict[Key, Reason | None] = field(default_factory=dict)
+    """Those that keep it from being shown as Ready. One that is stuck has its reason."""
+    since: float = 0
+    """When it began or ceased to wait for them."""
+
+
+@dataclass(frozen=True)
 class Status:
     """What users and other resources are told."""
 
@@ -93,6 +106,7 @@ class Status:
     outputs: Json = field(default_factory=dict)
     progress: Json = field(default_factory=dict)
     """Status fields that describe the latest operation."""
+    derived: Derived | None = None
 
 
 class AccountRegion(Model):

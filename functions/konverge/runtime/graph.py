@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from konverge.kinds.registry import kind_of
+from konverge.lifecycle.derived import parts_to_read
 from konverge.model.control import Controls
 from konverge.model.manifest import ANY, CLUSTER, Key
 from konverge.model.record import Record
@@ -40,7 +41,9 @@ class StoredRecords(Records):
         """What their manifests may refer to."""
         declared = [each for each in records if not each.declared.removal]
         members = [key for each in declared for key in each.manifest.members]
-        self.load([*_named_by(declared), *members])
+        self.load(
+            [*_named_by(declared), *members, *(key for each in declared for key in parts_to_read(each))]
+        )
         # An instance's check for cycles follows its members' references too.
         searching = (each for each in declared if not needs_only_ready_members(each, self))
         followed = (self.get(key) for each in searching for key in each.manifest.members)

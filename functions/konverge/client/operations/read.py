@@ -51,7 +51,9 @@ def get(
     """
     chosen, search = _query(client, what, namespace), None if query is None else searcher(query)
     with client.connect() as remote:
-        records = [record for record in chosen.require(remote.store) if not (not_ready and record.ready)]
+        records = [
+            record for record in chosen.require(remote.store) if not (not_ready and record.wholly_ready)
+        ]
         items = views_of(remote.store, records, chosen)
     return search(as_document(items, chosen)) if search else items
 

@@ -58,7 +58,7 @@ def with_dependencies(store: GrantedStore, keys: Iterable[Key]) -> dict[Key, Rec
 
     def awaited(record: Record) -> list[Key]:
         users = store.users(record.key) if record.state.serving else ()
-        return [*users, *(() if record.ready else _named(record.state.uses))]
+        return [*users, *(record.awaited_parts if record.ready else _named(record.state.uses))]
 
     return store.following(store.records(set(keys)), awaited)
 
@@ -139,7 +139,7 @@ def _awaited(record: Record, records: Mapping[Key, Record]) -> Iterable[Key]:
         # A replacement ends only when its users have moved over.
         users = (user for user in records.values() if record.key in user.state.uses)
         return [user.key for user in users if user.state.may_exist and not user.ready]
-    return ()
+    return record.awaited_parts
 
 
 def _named(keys: Iterable[Key]) -> list[Key]:

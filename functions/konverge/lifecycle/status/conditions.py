@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from konverge.lifecycle.decisions import Idle
+from konverge.lifecycle.derived import held_by_parts
 from konverge.lifecycle.inventory import awaiting_consent
 from konverge.lifecycle.status import drift
 from konverge.lifecycle.status.recovery import instances_of
@@ -20,7 +21,8 @@ from konverge.model.text import timestamp
 _OPERATION_FIELDS = ("requestToken", "operation", "operationStatus", "attempt", "operationId")
 
 PATIENCE_SECONDS = 3600
-_AT_REST = frozenset({Reason.SYNCED, Reason.PAUSED, Reason.PENDING_DELETION})
+# A part that needs a person counts for itself.
+_AT_REST = frozenset({Reason.SYNCED, Reason.PART_NOT_READY, Reason.PAUSED, Reason.PENDING_DELETION})
 
 
 def standing(record: Record) -> Idle:
@@ -33,6 +35,8 @@ def standing(record: Record) -> Idle:
     message = without_keys(state.status.message)
     if state.admission and state.status.reason is Reason.SYNCED:
         message = f"{message}. {state.admission.summary}"
+    if state.status.derived and record.awaited_parts:
+        return held_by_parts(state.status.derived, message)
     return Idle(state.status.reason, message, state.status.approval)
 
 
@@ -70,10 +74,15 @@ def _matched_at(record: Record, sweep: Sweep | None) -> float | None:
 
 def status_of(record: Record, sweeps: Mapping[str, Sweep] | None = None) -> Json:
     state, place, now = record.state, record.instance.place, standing(record)
-    sweep = (sweeps or {}).get(place.scope) if place and record.ready and record.instance.synced_at else None
+    since = max(state.status.since, state.status.derived.since if state.status.derived else 0)
+    sweep = (
+        (sweeps or {}).get(place.scope)
+        if place and record.wholly_ready and record.instance.synced_at
+        else None
+    )
     is_compared = _is_compared(record) and not (sweep and _is_left_open_by(sweep, record))
     conditions = [
-        _condition(record, "Ready", record.ready, now.reason, now.message, state.status.since),
+        _condition(record, "Ready", record.wholly_ready, now.reason, now.message, since),
         _condition(record, "Drifted", *drift.condition(state.status.drift, is_compared)),
     ]
     synced_at, unread = _matched_at(record, sweep), sweep and sweep.unread.get(record.key.kind)
@@ -156,7 +165,7 @@ def source_report(name: str, source: Source | None, records: Iterable[Record]) -
     order = {key: index for index, key in enumerate(source.keys)} if source else {}
     mine = [record for record in records if name in record.declared.sources]
     mine.sort(key=lambda record: (order.get(record.key, len(order)), record.key))
-    held = {record.key for record in mine if record.ready and record.declared.current.source == name}
+    held = {record.key for record in mine if record.wholly_ready and record.declared.current.source == name}
     return {
         "source": name,
         "version": source.version if source else None,

@@ -1,7 +1,5 @@
 """A role's `inlinePolicy`, as an IAMRolePolicy for each item."""
 
-import hashlib
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,11 +7,11 @@ from konverge.manifests.annotations import ADOPT
 from konverge.manifests.faults import Invalid
 from konverge.manifests.reading import ReaderFor
 from konverge.model.data import Json, Location, dig
+from konverge.model.derived import INLINE_POLICY, inline_policies_in, inline_policy_key
 from konverge.model.kind import Finding
 from konverge.model.manifest import API_VERSION, Key, Link, ManagementPolicy, Manifest, Meaning, Metadata
 from konverge.model.marks import Edge
 
-FIELD = "inlinePolicy"
 _KIND = "IAMRolePolicy"
 _WRITTEN_AS = {"policyName": "name", "policyDocument": "policy"}
 
@@ -22,18 +20,18 @@ def inline_policies(
     role: Key, metadata: Metadata, spec: Json, meaning: Meaning, reader_for: ReaderFor
 ) -> Iterator[Manifest]:
     """`metadata`, `spec` and `meaning` are the role's."""
-    block = "forProvider" if dig(spec, f"forProvider.{FIELD}") else "initProvider"
+    block, items = inline_policies_in(spec)
     arn, names = f"${{{{ Role.iam/{role.name}.arn }}}}", set()
     adopts = meaning.policy.adopt or ADOPT in metadata.annotations
-    for index, item in enumerate(dig(spec, f"{block}.{FIELD}") or ()):
-        at = (block, FIELD, index)
+    for index, item in enumerate(items):
+        at = (block, INLINE_POLICY, index)
         if not (item.get("name") and item.get("policy")):
             advice = "give it a name and a policy, or remove it: other inline policies are never deleted"
             raise Invalid(Finding(at, "cannot be honoured", advice))
         if (name := item["name"].lower()) in names:
             raise Invalid(Finding((*at, "name"), f"{item['name']} is repeated", "keep one"))
         names.add(name)
-        own = Metadata(name=f"{role.name}.{_as_manifest_name(name)}", namespace=role.namespace)
+        own = Metadata(name=inline_policy_key(role, name).name, namespace=role.namespace)
         fields = {native: item[written] for native, written in _WRITTEN_AS.items()}
         try:
             reading = reader_for(API_VERSION, _KIND).read(own, fields | {"roleRef": {"arn": arn}})
@@ -56,12 +54,6 @@ def inline_policies(
                 policy=policy, links=[Link(target=role, output="arn", text=arn, edge=Edge.ATTACHES)]
             ),
         )
-
-
-def _as_manifest_name(name: str) -> str:
-    """IAM allows more characters than a manifest's name does. A digest keeps such names apart."""
-    plain = re.sub(r"[^a-z0-9_-]", "-", name)
-    return plain if plain == name else f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
 def _within(item: Location, finding: Finding) -> Finding:

@@ -6,7 +6,6 @@ from typing import Any
 
 from konverge.kinds.registry import kind_named
 from konverge.manifests.crossplane.conversion import Conversion
-from konverge.manifests.crossplane.inline_policies import FIELD as INLINE_POLICY
 from konverge.manifests.crossplane.inline_policies import inline_policies
 from konverge.manifests.crossplane.policies import aws_name, external_name, identify, is_observed, policy_of
 from konverge.manifests.crossplane.rules import Table, native_paths
@@ -15,6 +14,7 @@ from konverge.manifests.crossplane.secrets import connection_secrets, other_stor
 from konverge.manifests.faults import Invalid, typed
 from konverge.manifests.reading import ReaderFor, Reading
 from konverge.model.data import Json, canonical, dig, overlaps, present
+from konverge.model.derived import INLINE_POLICY
 from konverge.model.kind import Finding
 from konverge.model.manifest import API_VERSION, Key, Meaning, Metadata
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from konverge.model.data import Json, dig, present
+from konverge.model.derived import connection_secrets_in, secret_key
 from konverge.model.kind import Finding
 from konverge.model.manifest import (
     API_VERSION,
@@ -19,13 +20,7 @@ from konverge.model.manifest import (
 
 def connection_secrets(owner: Key, spec: Json, outputs: Sequence[str], provider: Json) -> Iterator[Manifest]:
     """They hold nothing that status does not, so they are disposable."""
-    wanted: dict[str, Json] = {}
-    if written := spec.get("writeConnectionSecretToRef"):
-        wanted[f"{written.get('namespace', owner.namespace)}/{written['name']}"] = {}
-    if published := spec.get("publishConnectionDetailsTo"):
-        metadata = published.get("metadata", {})
-        wanted[published["name"]] = metadata.get("annotations", {}) | metadata.get("labels", {})
-    for name, tags in wanted.items():
+    for name, tags in connection_secrets_in(owner, spec).items():
         shown = [each for each in ("id", "arn") if each in outputs] or outputs[:1]
         label = f"{qualified(owner.group, owner.kind)}/{owner.name}"
         links = [Link(target=owner, output=each, text=f"${{{{ {label}.{each} }}}}") for each in shown]
@@ -33,7 +28,7 @@ def connection_secrets(owner: Key, spec: Json, outputs: Sequence[str], provider:
         yield Manifest(
             apiVersion=API_VERSION,
             kind="SecretsManagerSecret",
-            metadata=Metadata(name=name.replace("/", "."), namespace=owner.namespace),
+            metadata=Metadata(name=secret_key(owner, name).name, namespace=owner.namespace),
             spec=present(name=name, secretString=details, tags=tags or None, providerRef=provider),
             meaning=Meaning(policy=ManagementPolicy(disposable=True, may_update=True), links=links),
         )
