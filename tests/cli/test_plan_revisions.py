@@ -42,3 +42,12 @@ def test_the_digest_covers_them(plan, project, site, release):
     before = plan("a.yaml", "-o", "json").json["digest"]
     site.client("batch").deregister_job_definition(jobDefinition="etl:1")
     assert plan("a.yaml", "-o", "json").json["digest"] != before
+
+
+@pytest.mark.parametrize("version", [4, 5])
+def test_more_than_a_pass_takes_are_all_deregistered(plan, project, site, release, monkeypatch, version):
+    monkeypatch.setattr("konverge.kinds.batch.job_definition._REVISIONS_PER_PASS", 1)
+    project("a.yaml", definition(image=f"app:{version}", keepRevisions=1))
+    (note,) = changes(plan("a.yaml", "-o", "json"))[ETL]["notes"]
+    release(version, keepRevisions=1)
+    assert (note.split()[2], active(site).keys()) == (str(version - 2), {2, version})
