@@ -104,6 +104,7 @@ class Sandbox:
             deployment().accounts.forget()
             deployment().last_reports.clear()
             vars(deployment()).pop("digest_key", None)
+            vars(deployment())["_table_seen"] = ("", 0.0)
 
     def advance(self, seconds: float) -> None:
         self.cloud.clock.advance(seconds)

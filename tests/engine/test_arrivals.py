@@ -3,10 +3,10 @@
 import pytest
 import yaml
 
+from konverge.ingest.arrivals import review
 from tests.engine.test_providers import DEV, PROD, PROVIDERS, namespace, provider
 from tests.support.manifests import role, subnet, vpc
 
-AN_HOUR = 3600
 BY_APPLY = {"konverge-apply": "file"}
 NO_VPCS = {
     "apiVersion": "konverge/v1",
@@ -125,8 +125,7 @@ def test_a_rejected_provider_holds_a_new_namespace_until_it_is_corrected(site, m
     site.upload(vpc())
     site.apply(mistaken, key=PROVIDERS)
     site.sweep()
-    assert site.reason("VPC/main") == "Error"
-    assert site.message("VPC/main").startswith(f"{PROVIDERS} is rejected")
+    assert site.message("VPC/main").startswith("A rejected source may declare the provider")
     site.upload(provider("prod", default=True), key=PROVIDERS)
     site.settle(10)
     assert only_in(site, PROD)
@@ -149,7 +148,7 @@ def test_a_rejected_version_holds_only_if_it_adds_something(site):
 
     site.upload(*mistaken, namespace("team", "dev"), key=PROVIDERS)
     site.apply(vpc(namespace="team"), key="manifests/team.yaml")
-    assert site.reason("team/VPC/main") == "Error"
+    assert site.reason("team/VPC/main") == "ReferenceNotReady"
     assert only_in(site, PROD)
 
 
@@ -159,7 +158,62 @@ def test_a_tenant_holds_no_other_namespace_and_learns_no_admins_source(site):
     assert site.reason("VPC/main") == "Synced"
     site.upload(provider("prod", defualt=True), key=PROVIDERS)
     site.apply(vpc(), key="namespaces/red/stack.yaml")
-    assert site.message("red/VPC/main").startswith("An admin's source is rejected")
+    assert site.message("red/VPC/main").startswith("A rejected source")
+    # A tenant's planner may read this partition.
+    assert ".yaml" not in str([it for it in site.back_up_state() if it["pk"]["S"] == "_cluster#resources"])
+
+
+def test_a_tenant_whose_ingest_has_crashed_delays_no_other_namespace(site):
+    site.box.crash("dynamodb", "PutItem", "after")
+    site.upload(vpc(), key="namespaces/red/stack.yaml")
+    site.settle(240)
+    put(site, "manifests/one.yaml", [role("one", namespace="one")], Metadata=BY_APPLY)
+    site.settle(1)
+    put(site, "manifests/blue.yaml", [vpc(namespace="blue")], Metadata=BY_APPLY)
+    site.settle(3)
+    assert (list(site.store.cluster().controls.arrivals), len(site.vpcs())) == (["red"], 1)
+
+
+@pytest.mark.parametrize(
+    ("good", "rejected"),
+    [
+        ([provider("prod")], [provider("prod", defualt=True)]),
+        ([provider("prod")], [provider("prod", default=True), vpc("other", cidrBlok="")]),
+        (
+            [provider("dev", DEV), namespace("old", "dev")],
+            [provider("dev", DEV, regoin="x"), namespace("default", "dev")],
+        ),
+    ],
+)
+def test_a_rejected_edit_that_chooses_a_provider_holds_too(site, good, rejected):
+    site.apply(*good, key=PROVIDERS)
+    site.upload(*rejected, key=PROVIDERS)
+    site.apply(vpc())
+    assert (site.reason("VPC/main"), site.vpcs()) == ("ReferenceNotReady", [])
+
+
+def test_apply_cannot_order_two_files_that_each_have_a_provider_and_a_resource(site):
+    put(site, "manifests/a.yaml", [provider("dev", DEV), vpc()], Metadata=BY_APPLY)
+    site.settle(2)
+    put(site, "manifests/b.yaml", [provider("prod", default=True), role()], Metadata=BY_APPLY)
+    site.settle()
+    assert only_in(site, PROD)
+
+
+def test_reviews_are_further_apart_the_more_sources_they_list(site, monkeypatch):
+    monkeypatch.setattr(review, "_SOURCES_A_SECOND", 0.5)
+    with site.calls() as calls:
+        for number in range(20):
+            put(
+                site,
+                f"manifests/{number}.yaml",
+                [role(f"r{number}", namespace=f"n{number}")],
+                Metadata=BY_APPLY,
+            )
+            site.settle(1)
+        site.settle()
+    assert list(site.reasons().values()) == ["Synced"] * 20
+    assert sum(call.params.get("Prefix") == "manifests/" for call in calls) <= 6
 
 
 def test_a_held_resource_can_be_removed(site):

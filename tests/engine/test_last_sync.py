@@ -44,9 +44,18 @@ def test_one_that_differs_is_not_called_in_sync_while_it_waits_for_its_repair(si
     assert shown(site, "changed")[1] == "Repaired"
 
 
-def test_when_too_many_differ_to_list_their_kind_stands_still(site, earlier, monkeypatch):
+def test_when_too_many_differ_to_list_their_whole_kind_is_in_doubt(site, earlier, monkeypatch):
     monkeypatch.setattr(report, "_MOST_DIFFERING", 0)
     sweep_with_reconcile_behind(site, monkeypatch)
+    assert shown(site, "changed")[0] <= earlier
+    assert shown(site, "changed")[1] == "NotChecked"
+
+
+def test_a_later_sweep_that_cannot_read_it_does_not_forget_that_it_differed(site, earlier, monkeypatch):
+    sweep_with_reconcile_behind(site, monkeypatch)
+    site.box.advance(300)
+    site.cloud.faults.refuse("ec2", "DescribeVpcs", "RequestLimitExceeded", 503, times=None)
+    site.sweep()
     assert shown(site, "changed")[0] <= earlier
 
 
@@ -58,6 +67,8 @@ def test_drift_that_is_only_reported_is_no_match(site):
         site.box.advance(AN_HOUR)
         site.sweep()
         assert shown(site, "main") == (before, "Drifted")
+    site.apply(vpc(annotations={"konverge/drift": "report"}, tags={"team": "a", "tier": "b"}))
+    assert shown(site, "main") == (before, "Drifted")
 
 
 def test_one_that_could_not_be_read_is_not_checked(site, earlier):

@@ -39,6 +39,11 @@ def lose_state(site, status=None):
         site.remove(status_key(STACK))
 
 
+def vanish(site):
+    site.client("cloudcontrol").delete_resource(TypeName=SUBSCRIPTION, Identifier=made(site)[0])
+    site.box.advance(600)
+
+
 def resume(site):
     site.sweep()
     assert site.request(CLUSTER, "resume", {"deployment": True})["ok"]
@@ -105,8 +110,7 @@ def test_one_that_was_deleted_can_be_declared_again(site, rest):
 def test_a_repair_that_status_does_not_show_yet_is_not_repeated(site):
     site.apply(subscription(DISPOSABLE))
     older = status_object(site)
-    site.client("cloudcontrol").delete_resource(TypeName=SUBSCRIPTION, Identifier=made(site)[0])
-    site.box.advance(600)
+    vanish(site)
     site.sweep()
     repaired = made(site)
     lose_state(site, older)
@@ -148,3 +152,86 @@ def test_a_guardrails_approval_does_not_undo_this_one(site):
     site.approve(LABEL)
     site.approve(LABEL)
     assert (site.reason(LABEL), len(made(site))) == ("Synced", 1)
+
+
+@pytest.mark.parametrize("others", [[], [subscription()]], ids=["moved", "copied"])
+@pytest.mark.parametrize("new_file_first", [True, False])
+def test_it_is_remembered_in_whichever_file_it_turns_up(site, others, new_file_first):
+    site.apply(role(), subscription())
+    site.lose_state()
+    uploads = [("manifests/hooks.yaml", [subscription()]), (STACK, [role(), *others])]
+    for key, documents in uploads if new_file_first else uploads[::-1]:
+        site.apply(*documents, key=key)
+    # Once its old file has been read without it, no status object has its identifier.
+    expected = "Synced" if others or new_file_first else "ApprovalRequired"
+    assert (site.reason(LABEL), len(made(site))) == (expected, 1)
+
+
+def test_a_move_between_files_leaves_it_listed_once(site):
+    site.apply(subscription(DISPOSABLE))
+    site.upload(subscription(DISPOSABLE), key="manifests/hooks.yaml")
+    site.apply("")
+    assert lists(site)
+    site.apply("", key="manifests/hooks.yaml")
+    assert (made(site), lists(site)) == ([], [])
+
+
+def test_it_can_be_declared_again_beside_an_instance_that_does_not_expand(site):
+    site.apply(INSTANCE, subscription(DISPOSABLE))
+    site.apply(INSTANCE)
+    site.approve(LABEL)
+    site.apply(INSTANCE, subscription(DISPOSABLE))
+    assert site.reason(LABEL) == "Synced"
+
+
+def test_a_backup_from_the_middle_of_an_ingest_is_not_taken_for_a_crash(site):
+    site.apply(role())
+    site.sweep()
+    older = status_object(site)
+    site.box.crash("s3", "PutObject", "after")
+    site.start(role(), subscription())
+    assert site.record(LABEL) is None
+    backup = site.back_up_state()
+    site.settle(3600)
+    site.restore_state(backup)
+    site.upload(older, key=status_key(STACK))
+    resume(site)
+    assert (site.reason(LABEL), len(made(site))) == ("ApprovalRequired", 1)
+
+
+def test_a_backup_from_before_a_repair_asks(site):
+    site.apply(subscription(DISPOSABLE))
+    site.sweep()
+    backup = site.back_up_state()
+    vanish(site)
+    site.sweep()
+    site.restore_state(backup)
+    resume(site)
+    site.sweep()
+    assert (site.reason(LABEL), len(made(site))) == ("ApprovalRequired", 1)
+    site.approve(LABEL)
+    assert site.reason(LABEL) == "Synced"
+
+
+def test_once_it_has_been_seen_after_a_restore_it_is_repaired_unasked(site):
+    site.apply(subscription(DISPOSABLE))
+    site.sweep()
+    site.restore_state(site.back_up_state())
+    resume(site)
+    site.sweep()
+    vanish(site)
+    site.sweep()
+    assert (site.reason(LABEL), len(made(site))) == ("Synced", 1)
+
+
+def test_a_backup_from_before_a_rename_moves_it_again(site):
+    site.apply(subscription(DISPOSABLE))
+    site.sweep()
+    backup, first = site.back_up_state(), made(site)
+    renamed = subscription(DISPOSABLE | {"konverge/moved-from": "s"})
+    renamed["metadata"]["name"] = "t"
+    site.apply(renamed)
+    site.restore_state(backup)
+    resume(site)
+    site.sweep()
+    assert (made(site), site.reasons()) == (first, {"SNSSubscription/t": "Synced"})

@@ -43,7 +43,14 @@ def refuse_events(site, times=None):
 
 
 @pytest.fixture
-def without_dispatch(site, monkeypatch):
+def established(site):
+    """The namespace has a resource, so an upload is not held, and gives one batch."""
+    site.apply(vpc("first"), key="manifests/first.yaml")
+    site.box.events.clear()
+
+
+@pytest.fixture
+def without_dispatch(site, established, monkeypatch):
     """Inside it, dispatch cannot run, and Lambda gives up on each batch."""
 
     @contextmanager
@@ -103,7 +110,7 @@ def test_a_batch_that_the_bucket_fails_has_sent_its_events(site):
     site.box.errors.clear()
 
 
-def test_events_outlast_an_outage_of_both_the_bus_and_the_queues(site):
+def test_events_outlast_an_outage_of_both_the_bus_and_the_queues(site, established):
     refuse_events(site)
     site.cloud.faults.refuse("sqs", "SendMessageBatch", "AccessDenied", times=None)
     site.upload(vpc())

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import yaml
 
-from konverge.ingest.arrivals import QUIET_SECONDS
+from konverge.ingest.arrivals.holds import QUIET_SECONDS
 from konverge.lifecycle.status.conditions import status_of
 from konverge.model.layout import STATUS, status_key
 from konverge.model.manifest import CLUSTER, Key

@@ -146,6 +146,7 @@ def _differs_anew(a: Assessment) -> bool:
                 or a.neighbours.derived != state.status.derived
                 or outputs_moved
                 or provider_changed
+                or (is_read_singly(a.record) and a.record.is_behind(a.neighbours.restored_at))
                 or synced.delta.own_items != state.instance.applied.own_items
             )
         case Fail(failure) if isinstance(failure, Retryable):

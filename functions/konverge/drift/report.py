@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from konverge.model.data import grouped
 from konverge.model.layout import status_key
+from konverge.model.manifest import Key
 from konverge.model.request import SyncAnswer
 from konverge.model.round import Checked, Totals
 from konverge.model.secret import without_keys
@@ -13,7 +14,7 @@ from konverge.runtime.deployment import Deployment, logger
 
 # One item holds a reason for each kind.
 _LONGEST_REASON = 200
-# With more in one account and region, the times of their whole kinds stand still.
+# With more in one account and region, their whole kinds count as changed.
 _MOST_DIFFERING = 200
 
 
@@ -70,13 +71,19 @@ def _sweeps(parts: Sequence[Checked], earlier: Mapping[str, Sweep], started_at: 
         (scope, key) for part in parts for scope, keys in part.differing.items() for key in keys
     )
     for scope in sorted(filter(None, kinds.keys() | unread)):
-        if len(differing[scope]) > _MOST_DIFFERING:
-            kinds[scope] -= {key.kind for key in differing.pop(scope)}
         before = earlier[scope].read_at if scope in earlier else {}
         # Each was read at some time after the start.
         in_full = sorted(kinds[scope] - unread[scope].keys())
         read_at = {kind: max(started_at, before.get(kind, 0)) for kind in in_full}
-        found = sorted(differing[scope])
-        yield Sweep(
-            scope=scope, at=started_at, read_at=before | read_at, unread=unread[scope], differing=found
+        still = (
+            [it for it in earlier[scope].differing if _kind_of(it) not in in_full] if scope in earlier else []
         )
+        found = {*still, *differing[scope]}
+        listed = sorted(found if len(found) <= _MOST_DIFFERING else set(map(_kind_of, found)))
+        yield Sweep(
+            scope=scope, at=started_at, read_at=before | read_at, unread=unread[scope], differing=listed
+        )
+
+
+def _kind_of(key_or_kind: str) -> str:
+    return Key(key_or_kind).kind if "/" in key_or_kind else key_or_kind

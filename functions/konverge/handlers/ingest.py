@@ -14,7 +14,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from konverge.dispatch.saved import finish_saved
 from konverge.handlers.runtime import count, deployment
-from konverge.ingest.arrivals import review_arrivals
+from konverge.ingest.arrivals.review import review_arrivals
 from konverge.ingest.doubts import asks_to_keep
 from konverge.ingest.instances import outdated_sources
 from konverge.ingest.requests import carry_out

@@ -7,13 +7,14 @@ from functools import partial
 from itertools import accumulate, groupby
 
 from konverge.aws.errors import classified
-from konverge.ingest.arrivals import blocks_arrivals, hold_new_namespaces, order_review
+from konverge.ingest.arrivals.holds import QUIET_SECONDS, hold_new_namespaces, was_ordered
+from konverge.ingest.arrivals.mentions import blocks_arrivals
 from konverge.ingest.doubts import asks_to_keep, doubt_of
 from konverge.ingest.grants import missing_grants
 from konverge.ingest.guardrails import lost_guardrails, restore_guardrail
 from konverge.ingest.instances import expand, notify_users, stored_catalog, unindex
 from konverge.ingest.newcomers import first_records
-from konverge.ingest.recovery import last_known, list_nameless, nameless_among
+from konverge.ingest.recovery import Recovery
 from konverge.kinds.registry import kind_of
 from konverge.lifecycle.inventory import declare, withdraw
 from konverge.manifests.parse import MAX_SOURCE_BYTES, Parsed, parse, problem
@@ -78,12 +79,11 @@ def _ingest(deployment: Deployment, lease: Lease, source: Source, hint: Changed)
     # A crash may have come between a new namespace's hold and the order for its review.
     holds_arrivals = source.blocks_arrivals or bool(source.keys and not source.version)
     if parsed.valid:
-        is_partial = bool(expansion and expansion.unexpanded)
-        result = _accept(deployment, lease, source, hint, content, parsed, known, is_partial)
+        result = _accept(deployment, lease, source, hint, content, parsed, known)
     else:
         assert content
         expansion, result = None, source.unfinished(unheeded=source.unheeded or asks_to_keep(content.data))
-        result.blocks_arrivals = blocks_arrivals(source, content.data, parsed.problems)
+        result.blocks_arrivals = blocks_arrivals(store, source, content.data, parsed)
     unindex(deployment, name, source.expanded_with.keys() - (expansion.expanded_with if expansion else ()))
     deployment.sources_queue.send([REVIEW_ARRIVALS] if holds_arrivals else [], delay=1)
     logger.info("Ingested" if parsed.valid else "Rejected", extra={"source": name})
@@ -106,29 +106,26 @@ def _accept(
     content: Content | None,
     parsed: Parsed,
     known: Mapping[Key, Record],
-    is_partial: bool,
 ) -> Source:
-    """Makes the records match a valid version. Returns the source with its new inventory.
-
-    `is_partial` says that one of its instances does not expand.
-    """
+    """Makes the records match a valid version. Returns the source with its new inventory."""
     store, manifests = deployment.store, {each.manifest.key: each.manifest for each in parsed.documents}
     dropped, new = set(source.keys) - manifests.keys(), manifests.keys() - known.keys()
     doubt = doubt_of(deployment, source, hint, content, dropped, known) if dropped else None
-    nameless = nameless_among(manifests.values())
-    instances = last_known(deployment, source, new, nameless)
+    recovery = Recovery(deployment, source, manifests, known)
     # The inventory grows first, so a crash leaves no record that it does not list.
-    source.keys = list(dict.fromkeys([*source.keys, *manifests]))
-    source.has_nameless |= bool(nameless)
-    source.recovering = not new.isdisjoint(instances)
+    source.keys, source.listed_by = (
+        list(dict.fromkeys([*source.keys, *manifests])),
+        recovery.listed_by(source),
+    )
     store.save_source(lease, source.unfinished(), done=False)
-    has_nameless = list_nameless(deployment, source, nameless, is_partial)
-    arriving = hold_new_namespaces(deployment, source.name, content, new, known) if content else set()
+    recovery.write_lists()
+    is_ordered = bool(content and was_ordered(content, manifests))
+    arriving = hold_new_namespaces(deployment, new, known, is_ordered)
     now, grace = time.time(), deployment.settings.grace_seconds
     if dropped and deployment.rounds.current().is_indexed:
         store.note_removals({key.namespace for key in dropped}, now)
     removal = Removal(at=now, due=now + grace, doubt=doubt)
-    first = partial(first_records, kind_of=kind_of, instances=instances, arriving=arriving)
+    first = partial(first_records, kind_of=kind_of, instances=recovery.instances, arriving=arriving)
     _declare_all(store, _declarations(source, manifests, content, now), known, first)
     withdrawal = partial(_withdraw, source.name, removal)
     store.redeclare_each({key: withdrawal for key in source.keys if key in dropped}, known)
@@ -137,9 +134,9 @@ def _accept(
         order = RemovalsDue(due=max(removal.due, time.time()))
         deployment.sources_queue.send([order.model_dump_json()], delay=grace)
     notify_users(deployment, source, parsed, known)
-    if content and arriving:
-        order_review(deployment, content)
-    return Source(name=source.name, keys=list(manifests), has_nameless=has_nameless)
+    if arriving:
+        deployment.sources_queue.send([REVIEW_ARRIVALS], delay=0 if is_ordered else QUIET_SECONDS)
+    return Source(name=source.name, keys=list(manifests))
 
 
 def _crowded(parsed: Parsed, known: Mapping[Key, Record]) -> list[Problem]:

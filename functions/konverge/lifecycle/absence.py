@@ -10,9 +10,6 @@ from konverge.model.text import some
 
 # How long an accepted update, or a young resource that was already seen, may be missing from reads.
 SETTLE_SECONDS = 10
-_ADOPT = (
-    "If that exists, name it in the annotation konverge/adopt. Otherwise konverge can create an empty one"
-)
 
 
 def when_absent(s: Situation, kind: Kind) -> Decision:
@@ -76,12 +73,19 @@ def _when_never_read(s: Situation) -> Idle | None:
 
 def _when_lost(s: Situation, kind: Kind) -> Idle | None:
     record, instance = s.record, s.record.instance
-    is_behind = record.declared.created_at < s.neighbours.restored_at and not record.status.confirmed
-    is_lost = instance.existence == "lost" or (is_behind and not instance.started)
-    if not (is_lost and _is_nameless(s, kind)) or record.leaving:
+    is_behind = record.is_behind(s.neighbours.restored_at) and not instance.started
+    if not ((is_behind or instance.existence == "lost") and _is_nameless(s, kind)) or record.leaving:
         return None
-    why = f"One may have been created before the state table was lost, and no search finds it. {_ADOPT}"
-    return s.ask(why, ["lost", record.declared.created_at])
+    return _ask_to_create(
+        s, "One may have been created before the state table was lost, and no search finds it"
+    )
+
+
+def _ask_to_create(s: Situation, why: str) -> Idle | None:
+    advice = (
+        "If that exists, name it in the annotation konverge/adopt. Otherwise konverge can create an empty one"
+    )
+    return s.ask(f"{why}. {advice}", ["lost", s.record.declared.created_at, s.neighbours.restored_at])
 
 
 def _is_nameless(s: Situation, kind: Kind) -> bool:
@@ -100,12 +104,10 @@ def _when_vanished(s: Situation, kind: Kind, binding: Binding) -> Decision:
             advice = "Remove konverge/drift to have it made again"
             return Idle(Reason.ERROR, f"{binding.identifier} has vanished. {advice}")
         # A binding that a status object gave has no time, and has not been confirmed.
-        is_behind = max(binding.at, s.record.instance.synced_at or 0) <= s.neighbours.restored_at
-        if is_behind and _is_nameless(s, kind):
-            why = (
-                f"{binding.identifier} is gone, and the lost state table may have known a newer one. {_ADOPT}"
-            )
-            return s.ask(why, [binding.identifier, binding.at]) or Unbind()
+        is_recovered = not (binding.at or s.record.instance.synced_at)
+        if (is_recovered or s.record.is_behind(s.neighbours.restored_at)) and _is_nameless(s, kind):
+            why = f"{binding.identifier} is gone, and the lost state table may have known a newer one"
+            return _ask_to_create(s, why) or Unbind()
         if kind.traits.stateful and not policy.disposable:
             how = "was deleted before it was declared again" if s.record.instance.deleting else "has vanished"
             doubt = "konverge does not know whether it held data"

@@ -1,4 +1,4 @@
-"""What the first resources of a namespace say while they wait. `ingest/arrivals.py` ends the wait."""
+"""What the first resources of a namespace say while they wait. `ingest/arrivals` ends the wait."""
 
 from collections.abc import Iterable
 
@@ -8,16 +8,16 @@ from konverge.model.record import Record
 from konverge.model.state import Reason
 
 ARRIVING = Idle(Reason.PROVISIONING, "Waiting for other uploads, which may bring its provider or a guardrail")
+BLOCKED = Idle(
+    Reason.REFERENCE_NOT_READY,
+    "A rejected source may declare the provider or a guardrail of this new namespace. "
+    "An admin has to correct or delete it. `konverge get` names it",
+)
 
 
 def held_on_arrival(record: Record, arrivals: Iterable[Arrival]) -> Idle | None:
     """`arrivals` are those of its namespace."""
     holding = [] if record.leaving else [each for each in arrivals if not each.is_over]
-    if not (rejected := next((each.blocked_by for each in holding if each.blocked_by), None)):
-        return ARRIVING if holding else None
-    source = "An admin's source" if record.is_tenant else rejected
-    return Idle(
-        Reason.ERROR,
-        f"{source} is rejected, and may declare a provider or a guardrail for this new namespace. "
-        "Correct that source, or delete it",
-    )
+    if any(each.is_blocked for each in holding):
+        return BLOCKED
+    return ARRIVING if holding else None

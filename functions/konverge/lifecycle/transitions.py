@@ -264,12 +264,13 @@ def _confirmed(record: Record, s: Situation, synced: Synced, by: str | None) -> 
     if instance.binding and instance.binding.incomplete:
         instance = replace(instance, existence=replace(instance.binding, incomplete=None))
     # A pass that finds it still Ready is no news, and the status object must not fall behind the table.
-    synced_at = instance.synced_at if record.ready and instance.synced_at else s.now
+    synced_at = instance.synced_at if (record.ready or synced.reported) and instance.synced_at else s.now
     record = record.having(
         replace(instance, refusals=None, deleting=False, synced_at=synced_at),
         replace(record.state.schedule, attempts=None),
         resolved=s.resolved,
         write=None,
+        caught_up_with=s.neighbours.restored_at,
     )
     record = _left_drifted(record, synced.reported, by, s.now)
     if not (synced.reported and drift.is_news(was, record.status.drift)):

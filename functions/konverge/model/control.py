@@ -15,18 +15,28 @@ class Switch(Model):
 
 
 class Arrival(Model):
-    """A source that has brought a namespace its first resources. They wait for the uploads around it."""
+    """The first resources of a namespace, which wait for the uploads around them.
+
+    A tenant's planner can read it, so it names no source.
+    """
 
     id: str
     namespace: str
-    source: str
     since: float
     gathers_until: float
     """Until then, it waits for a pause in the uploads."""
-    blocked_by: str | None = None
-    """The rejected source that it waits for."""
+    is_blocked: bool = False
+    """It waits for a rejected source."""
     is_over: bool = False
     """It holds nothing any more, and stays until its resources have been woken."""
+
+
+class ReviewTimes(Model):
+    """Of the review of arrivals."""
+
+    next: float = 0
+    """The time of the one that has been ordered, if any."""
+    earliest: float = 0
 
 
 @dataclass

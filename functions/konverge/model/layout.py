@@ -4,7 +4,7 @@ MANIFESTS = "manifests/"
 NAMESPACES = "namespaces/"
 REQUESTS = "requests/"
 STATUS = "status/"
-# Within it, for each source, a list of the resources that no name can find.
+# Within it, for each namespace, a list of the resources that no name can find.
 NAMELESS = f"{STATUS}nameless/"
 # Not in the bucket: an inbox item's source name is this plus its path.
 INBOX = "inbox/"

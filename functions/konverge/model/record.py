@@ -94,6 +94,7 @@ class _Fields(TypedDict, total=False):
     pinned: Json
     approvals_spent: int
     admission: Admission | None
+    caught_up_with: float
 
 
 @dataclass
@@ -157,6 +158,10 @@ class Record:
 
     def refers_to(self, key: Key) -> bool:
         return self.state.uses.get(key, Edge.OUTLIVES) is not Edge.OUTLIVES
+
+    def is_behind(self, restored_at: float) -> bool:
+        """A restore brought it back, and AWS has not confirmed it since."""
+        return max(self.declared.created_at, self.state.caught_up_with) < restored_at
 
     def pause_at(self, now: float) -> Pause | None:
         pause = self.declared.pause

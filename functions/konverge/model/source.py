@@ -47,15 +47,14 @@ class Source(Model):
     unexpanded: bool = False
     """One of its instances does not expand."""
     blocks_arrivals: bool = False
-    """It is rejected, and seems to add a provider, a `Namespace` or a guardrail."""
-    has_nameless: bool = False
-    """The bucket may have a list of its resources that no name can find."""
-    recovering: bool = False
-    """Some of its inventory is from before a loss of state, and may have no record yet."""
+    """It is rejected, and seems to change where resources go, or to add a guardrail."""
+    listed_by: str = ""
+    """While it is unfinished, the table that put its nameless resources on their lists, unless that table
+    found some there already."""
 
     def unfinished(self, **fields: Any) -> Self:
         """With no version, and with what has to last until one is ingested in full."""
-        lasting = ("name", "keys", "unheeded", "blueprints", "has_nameless", "recovering")
+        lasting = ("name", "keys", "unheeded", "blueprints", "listed_by")
         return type(self)(**{name: getattr(self, name) for name in lasting} | fields)
 
     @property
@@ -78,8 +77,11 @@ class Sweep(Model):
     """When each kind was last read in full."""
     unread: dict[str, str] = Field(default_factory=dict)
     """The kinds that the last check did not read in full, each with one of the reasons."""
-    differing: list[Key] = Field(default_factory=list)
-    """Those that it found changed, and has woken."""
+    differing: list[str] = Field(default_factory=list)
+    """The keys that differed when their kind was last read in full. If those are many, their kinds."""
+
+    def found_changed(self, key: Key) -> bool:
+        return key in self.differing or key.kind in self.differing
 
 
 class Decline(Model):

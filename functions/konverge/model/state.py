@@ -375,6 +375,8 @@ class State:
     approvals_spent: int = 0
     """Counts replacements and losses of data, so that one approval never allows two."""
     admission: Admission | None = None
+    caught_up_with: float = 0
+    """The restore of the state table after which AWS has last confirmed it."""
 
     @property
     def may_exist(self) -> bool:

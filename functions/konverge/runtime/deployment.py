@@ -42,12 +42,17 @@ class Deployment:
     def client(self, service: str) -> Any:
         return self.accounts.at(self.home, retries=True).client(service)
 
-    def is_state_table(self, identity: str) -> bool:
-        """A match is trusted for a few minutes, which is less than a restore takes."""
-        seen, at = self._table_seen
-        if identity != seen or not 0 <= time.time() - at < _TRUST_SECONDS:
+    def table_identity(self) -> str:
+        """It is trusted for a few minutes, which is less than a restore takes."""
+        if not 0 <= time.time() - self._table_seen[1] < _TRUST_SECONDS:
             self._table_seen = self.store.identity(), time.time()
-        return identity == self._table_seen[0]
+        return self._table_seen[0]
+
+    def is_state_table(self, identity: str) -> bool:
+        """Only a match is trusted."""
+        if identity != self._table_seen[0]:
+            self._table_seen = "", 0.0
+        return identity == self.table_identity()
 
     @cached_property
     def store(self) -> Store:

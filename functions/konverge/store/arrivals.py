@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from konverge.aws.paging import chunks
-from konverge.model.control import Arrival
+from konverge.model.control import Arrival, ReviewTimes
 from konverge.model.manifest import CLUSTER, Key
 from konverge.store.table import Address, Lease, Table
 
@@ -34,13 +34,12 @@ class Arrivals:
     def drop(self, arrivals: Iterable[Arrival]) -> None:
         self._table.write_many(delete=map(_address, arrivals))
 
-    def lease_review(self, seconds: int) -> tuple[Lease, float]:
-        """Also gives the time for which the next review has been ordered, or 0."""
+    def lease_review(self, seconds: int) -> tuple[Lease, ReviewTimes]:
         lease, item = self._table.lease(_REVIEW, seconds, create={"type": "review"})
-        return lease, float(item.get("next", 0))
+        return lease, ReviewTimes.model_validate_json(item.get("body", "{}"))
 
-    def release_review(self, lease: Lease, next_at: float) -> None:
-        self._table.save(lease, {"next": repr(next_at)}, release=True)
+    def release_review(self, lease: Lease, times: ReviewTimes) -> None:
+        self._table.save(lease, {"body": times.model_dump_json()}, release=True)
 
 
 def _address(arrival: Arrival) -> Address:

@@ -55,18 +55,16 @@ def _is_compared(record: Record) -> bool:
 
 def _is_left_open_by(sweep: Sweep, record: Record) -> bool:
     """The sweep could not read it or found it changed, and reconcile has not looked since."""
-    is_doubtful = record.key.kind in sweep.unread or record.key in sweep.differing
+    is_doubtful = record.key.kind in sweep.unread or sweep.found_changed(record.key)
     return is_doubtful and record.state.schedule.checked_at <= sweep.at
 
 
 def _matched_at(record: Record, sweep: Sweep | None) -> float | None:
     """The last time at which AWS is known to have matched the manifest."""
     synced_at, schedule, found = record.instance.synced_at, record.state.schedule, record.status.drift
-    if synced_at and found and found.active:
-        return min(synced_at, found.since)
-    if not (synced_at and sweep):
+    if not (synced_at and sweep) or (found and found.active):
         return synced_at
-    is_swept = not (record.key in sweep.differing or record.is_pending or record.leased_until)
+    is_swept = not (sweep.found_changed(record.key) or record.is_pending or record.leased_until)
     # The reconciler compares what the sweep may not read.
     compared_at = 0 if schedule.failures else schedule.checked_at
     return max(synced_at, compared_at, sweep.read_at.get(record.key.kind, 0) if is_swept else 0)
