@@ -25,7 +25,7 @@ from konverge.model.kind import Kind, Live, Target
 from konverge.model.record import Pause, Record
 from konverge.model.state import Consent, Reason
 from konverge.model.text import timestamp
-from konverge.references.graph import MOST_HOLDERS
+from konverge.references.deletion import MOST_HOLDERS
 from konverge.references.sharing import users_in_words
 
 # Among update attempts, it stands for a delete or a release.

@@ -13,6 +13,7 @@ from konverge.lifecycle.updates.difference import difference
 from konverge.lifecycle.updates.unknown_settings import without_harmful_mark
 from konverge.model.kind import Kind, Live
 from konverge.model.record import Record
+from konverge.references.deletion import holding_back
 from konverge.references.graph import Graph, ordering
 
 
@@ -25,7 +26,9 @@ def before_reading(record: Record, graph: Graph, now: float) -> Neighbours:
         derived=None if record.declared.removal else parts_now(record, graph.records.get, now),
         deployment_pause=graph.records.controls.pause_at(now),
         restored_at=graph.records.controls.restored_at,
-        blocking_deletion=graph.holding_back(record) if record.leaving and not record.state.operation else (),
+        blocking_deletion=holding_back(graph, record)
+        if record.leaving and not record.state.operation
+        else (),
         renamed=renamed,
         users_of_renamed=[
             user.key

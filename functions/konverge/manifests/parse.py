@@ -20,7 +20,8 @@ from konverge.model.manifest import DEFAULT_NAMESPACE, Key, Manifest
 from konverge.model.provider import Provider
 from konverge.model.record import Record
 from konverge.model.source import Problem, has_errors
-from konverge.references.graph import a_cycle, explain_cycle, ordering
+from konverge.references.cycles import a_cycle, explain_cycle
+from konverge.references.graph import ordering
 from konverge.references.providers import cycle_from
 from konverge.references.records import Records
 from konverge.references.resolve import resolve

@@ -21,7 +21,8 @@ from konverge.model.settings import Settings
 from konverge.model.state import Output, Reason
 from konverge.observe.assessment import Assessment, unexpected
 from konverge.observe.read import observe
-from konverge.references.graph import Graph, explain_cycle
+from konverge.references.cycles import cycle_through, explain_cycle
+from konverge.references.graph import Graph
 from konverge.references.providers import UndeclaredProvider
 from konverge.references.resolve import resolve
 from konverge.runtime.deployment import Deployment
@@ -114,7 +115,7 @@ def _locate(a: Assessment, kind: Kind) -> None:
 def _resolve(a: Assessment) -> None:
     resolution = resolve(a.kind, a.record, a.graph.records)
     a.resolved, a.draft = resolution.values, _without_provider(resolution.draft)
-    if cycle := a.graph.cycle_through(a.record):
+    if cycle := cycle_through(a.graph, a.record):
         a.unresolved = Idle(Reason.ERROR, f"Its {explain_cycle(cycle)}. Remove one of them")
         return
     if resolution.unresolved:

@@ -45,16 +45,6 @@ class Judged(NamedTuple):
     seen: Assessment
 
 
-class _Unhurried(Graph):
-    """Waits that only order the work change nothing about its end."""
-
-    def still_attaching(self, record: Record, now: float) -> list[Key]:
-        return []
-
-    def holding_back(self, record: Record) -> list[Key]:
-        return []
-
-
 class Simulation:
     def __init__(
         self,
@@ -66,11 +56,11 @@ class Simulation:
         """`after` is `before` as ingest would leave it."""
         before, after = _scrubbed(before), _scrubbed(after)
         self._deployment, self._before, self._after = deployment, before, dict(after)
-        self._present = _Unhurried(PlannedRecords(before, controls), kind_of, deployment.home)
+        self._present = Graph(PlannedRecords(before, controls), kind_of, deployment.home)
         self.records = {key: replace(record) for key, record in after.items()}
         """Each as it would end up, as far as that has been worked out."""
         self._planned = PlannedRecords(self.records, controls)
-        self.graph = _Unhurried(self._planned, kind_of, deployment.home)
+        self.graph = Graph(self._planned, kind_of, deployment.home)
         self.judged: dict[Key, Judged] = {}
         self._inputs: dict[Key, object] = {}
         self._looks: dict[Key, int] = defaultdict(int)

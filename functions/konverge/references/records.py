@@ -32,7 +32,7 @@ class Records:
     may_lag = False
     """They are a scheduled sweep's. It only wakes what differs, so it can use cheaper reads that lag."""
     is_planned = False
-    """They are a plan's, in which each write is taken to succeed."""
+    """They are a plan's, in which each write is taken to succeed, and nothing waits only for its turn."""
 
     def __init__(self, known: Mapping[Key, Record] | None = None, controls: Controls | None = None) -> None:
         self.known, self.controls = copy(known or {}), controls or Controls()

@@ -7,7 +7,8 @@ from konverge.lifecycle.derived import parts_to_read
 from konverge.model.control import Controls
 from konverge.model.manifest import ANY, CLUSTER, Key
 from konverge.model.record import Record
-from konverge.references.graph import Graph, needs_only_ready_members
+from konverge.references.cycles import needs_only_ready_members
+from konverge.references.graph import Graph
 from konverge.references.parents import PARENTS
 from konverge.references.records import ATTACHING_KINDS, ParentsOf, Records
 from konverge.references.resolve import resolve
