@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from konverge.aws.errors import ignoring, retrying
 from konverge.aws.paging import listed
 from konverge.kinds.native import NativeKind, pass_role
-from konverge.model.data import Json, Tags, canonical, dig, digest, plant, strings
+from konverge.model.data import Json, Tags, canonical, children, dig, digest, plant, strings
 from konverge.model.errors import Retryable
 from konverge.model.kind import Aws, Live
 from konverge.model.secret import HIDDEN, OPENING, concealed
@@ -86,32 +86,36 @@ def tags_in(raw: Json) -> Tags:
 def spellings(paths: Iterable[str], sent: Json, answered: Json) -> Json:
     """For a memo: what was sent at each path, and what ECS made of it, such as an ARN for a name."""
     values = {path: concealed(dig(sent, path)) for path in paths}
-    return {
-        path: {"sent": value, "reads": _reading(_without_others(answered, path, value), value)}
-        for path, value in values.items()
-        if HIDDEN not in canonical(value)
-    }
+    return {path: {"sent": value, "reads": _reading(answered, path, value)} for path, value in values.items()}
 
 
 def as_sent(fields: Json, remembered: Json) -> Json:
     """Live fields, with each that is still what ECS made of our value spelt as we sent it."""
     respelt = deepcopy(fields)
     for path, spelling in remembered.items():
-        sent = spelling["sent"]
-        forms = dig(fields, path), _without_others(fields, path, sent)
-        if any(_reading(form, sent) == spelling["reads"] for form in forms):
-            plant(respelt, path, sent)
+        if _reading(fields, path, spelling["sent"]) == spelling["reads"]:
+            plant(respelt, path, _filled(spelling["sent"], dig(fields, path)))
     return respelt
 
 
-def _without_others(fields: Json, path: str, sent: Any) -> Any:
-    """What is adopted may have more than we sent, such as a hook's details. No digest may cover that text."""
+def _filled(sent: Any, actual: Any) -> Any:
+    """A memo leaves out the text that we only passed on, so that is taken from ECS."""
+    members = dict(children(actual))
+    if isinstance(sent, dict):
+        return {name: _filled(value, members.get(name)) for name, value in sent.items()}
+    if isinstance(sent, list):
+        return [_filled(item, members.get(index)) for index, item in enumerate(sent)]
+    return actual if sent == HIDDEN else sent
+
+
+def _reading(fields: Json, path: str, sent: Any) -> str:
+    """No digest may cover others' text: what we passed on, or what an adopted service has besides."""
     actual, known = dig(fields, path), {text for _, text in strings(sent)}
-    return hiding(actual, set(free_text(path, Shape(()), actual, lambda _, text: text not in known)))
-
-
-def _reading(actual: Any, sent: Any) -> str:
-    return digest(guarded(fitted(actual, sent), sent) if OPENING in canonical(sent) else actual)
+    if OPENING in canonical(sent):
+        return digest(guarded(fitted(actual, sent), sent))
+    passed_on = {text for _, text in strings(_filled(sent, actual))} - known
+    besides = free_text(path, Shape(()), actual, lambda _, text: text not in known)
+    return digest(hiding(actual, passed_on.union(besides)))
 
 
 class EcsKind(NativeKind):
