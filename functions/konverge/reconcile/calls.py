@@ -12,13 +12,13 @@ from konverge.model.data import Json
 from konverge.model.delta import Delta
 from konverge.model.errors import Failure, Retryable, Uncertain
 from konverge.model.kind import Live, Probe, Target, WriteResult
-from konverge.model.secret import DISTINCTIVE, HIDDEN, concealed
+from konverge.model.secret import concealed
 from konverge.observe.assessment import Assessment, unexpected
 from konverge.observe.secret_outputs import OwnersValues
 from konverge.references.parents import peers_of
 from konverge.runtime.deployment import Deployment
 from konverge.secrets.credentials import credential_texts
-from konverge.secrets.free_text import foreign_text, hiding, outsiders_text
+from konverge.secrets.free_text import foreign_text, hiding, outsiders_text, without_quotes_of
 from konverge.secrets.paths import quotes_a_key, withheld
 from konverge.secrets.values import Revealed
 
@@ -105,7 +105,7 @@ class Calls:
         except Failure as failure:
             raise self._safe(failure) from None
         except Exception as error:
-            discreet = self._discreet or any(text in repr(error) for text in credential_texts(self._typed))
+            discreet = self._discreet or self._unquoted(repr(error)) != repr(error)
             raise Uncertain(str(unexpected(error, discreet)), patience=60) from None
         return replace(step, memo=concealed(step.memo), failure=step.failure and self._safe(step.failure))
 
@@ -113,13 +113,11 @@ class Calls:
         """AWS's words may quote a secret, a password in the manifest, or a variable that others set."""
         if self._discreet or quotes_a_key(failure):
             return withheld(failure)
-        text = str(failure)
-        for credential in sorted(
-            {*credential_texts(self._typed), *self._set_by_others()}, key=len, reverse=True
-        ):
-            text = text.replace(credential, HIDDEN)
-        failure.args = (text,)
+        failure.args = (self._unquoted(str(failure)),)
         return failure
+
+    def _unquoted(self, message: str) -> str:
+        return without_quotes_of(self._set_by_others(), message, credential_texts(self._typed))
 
     def _set_by_others(self) -> list[str]:
         live = self._live
@@ -129,4 +127,4 @@ class Calls:
                 probe = Probe(identifier=self._updating, name=None, mark={})
                 live = self.kind.read(self._aws, [probe]).get(self._updating)
         found = foreign_text(self.kind, live.fields, self._typed) if live else {}
-        return [text for texts in found.values() for text in texts if len(text) >= DISTINCTIVE]
+        return [text for texts in found.values() for text in texts]

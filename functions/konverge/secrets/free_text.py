@@ -3,8 +3,9 @@
 Such text is shown only if a manifest has it. What someone typed into AWS's console is not.
 """
 
+import json
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,8 +14,8 @@ from konverge.model.data import Json, Location, dig, digest, scalars, strings
 from konverge.model.delta import Change
 from konverge.model.kind import Kind
 from konverge.model.marks import FreeText
-from konverge.model.secret import HIDDEN, OPENING, DigestKey, Sensitive, each_text
-from konverge.model.spec import Shape
+from konverge.model.secret import DISTINCTIVE, HIDDEN, OPENING, DigestKey, Sensitive, each_text
+from konverge.model.spec import Shape, fields_of
 from konverge.model.unknown import is_unknown
 from konverge.secrets.credentials import credential_texts, is_plainly_harmless, is_secret
 from konverge.secrets.seals import is_seal, is_seal_of, seal
@@ -89,6 +90,40 @@ def outsiders_text(kind: Kind, fields: Json, written: Any) -> frozenset[str]:
 def hiding(data: Any, texts: Collection[str]) -> Any:
     """The same to compare and to send, but digests and memos leave these texts out."""
     return each_text(data, lambda it: Sensitive.of(it, HIDDEN) if it in texts else it) if texts else data
+
+
+def without_quotes_of(texts: Iterable[str], message: str, credentials: Collection[str] = ()) -> str:
+    """A short text could be part of the wording by chance, so it is hidden only where it stands apart."""
+    forms = {form for text in texts for form in (text, *_escaped(text))}.union(credentials)
+    quoted = sorted((form for form in forms if form.strip() and form in message), key=len, reverse=True)
+    patterns = [re.escape(HIDDEN), *(re.escape(it) if it in credentials else _as_quoted(it) for it in quoted)]
+    return re.sub("|".join(patterns), HIDDEN, message)
+
+
+def _escaped(text: str) -> tuple[str, ...]:
+    return json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1], repr(text)[1:-1]
+
+
+def _as_quoted(text: str) -> str:
+    literal = re.escape(text)
+    if len(text) >= DISTINCTIVE:
+        return literal
+    token = rf"(?<![\w/-]){literal}(?![\w/-])"
+    if any(map(str.isalnum, text)) and not text.isalpha():
+        return token
+    # A plain word, or mere punctuation, has to be marked as a value.
+    introduced = rf"(?:(?<==)|(?<=[Vv]alue )){token}"
+    enclosed = rf"""(?:(?<=["'`\[({{<=:,])|(?<=[:,] )){literal}(?=\\?["'`]|[\])}}>,;]|\.?$|\. | \()"""
+    return f"{introduced}|{enclosed}"
+
+
+def takes_free_text(kind: Kind) -> bool:
+    shapes = list(kind.leaves.items())
+    for name, shape in shapes:
+        if shape.get(FreeText) or any(map(_NATIVE_FIELDS.fullmatch, name.split("."))):
+            return True
+        shapes += fields_of(shape.block).items() if shape.block else ()
+    return False
 
 
 def likely_secrets(kind: Kind, fields: Json) -> set[Location]:
