@@ -6,7 +6,6 @@ and look for all of those in whatever konverge sends to its own tables, bucket, 
 
 import hashlib
 import json
-from contextlib import contextmanager
 from functools import partial
 from types import SimpleNamespace
 
@@ -14,7 +13,7 @@ import pytest
 import yaml
 
 from konverge import Client
-from konverge.diff import three_way
+from konverge.handlers.runtime import deployment
 from konverge.kinds.ecs.revision import content_of
 from konverge.model.data import digest
 from konverge.model.secret import NO_KEY
@@ -298,7 +297,41 @@ def adopted_service(site):
     assert WORD in str(ecs.look_at_service(site))
 
 
-LASTING = [
+def connect(header, port):
+    """ECS fills in the endpoint's names, so only a memo tells that it has what was sent."""
+    rules = {"header": {"name": "x-test", "value": {"exact": header}}}
+    endpoint = {"portName": "http", "clientAliases": [{"port": port, "testTrafficRules": rules}]}
+    return {"enabled": True, "namespace": "mesh", "services": [endpoint]}
+
+
+def deploy_connected(site, port=80, ignore=True):
+    configuration = connect("first", port)
+    path = "serviceConnectConfiguration.services.clientAliases.testTrafficRules"
+    service = ecs.service(
+        annotations={"konverge/ignore": path} if ignore else None, serviceConnectConfiguration=configuration
+    )
+    site.apply(ecs.cluster(), ecs.definition(), service)
+    assert site.reason("ECSService/web") == "Synced"
+
+
+def set_header(site, text, port=80):
+    site.client("ecs").update_service(
+        cluster="main", service="web", serviceConnectConfiguration=connect(text, port)
+    )
+    site.settle()
+
+
+def service_with_a_partly_ignored_list(site):
+    site.apply(ecs.namespace(), key="manifests/shop/mesh.yaml")
+    deploy_connected(site)
+    set_header(site, WORD)
+    with site.writes() as writes:
+        deploy_connected(site, port=81)
+    assert operations(writes) == ["UpdateService"]
+    assert WORD in str(writes[0].params)
+
+
+SCENARIOS = [
     refused_repair,
     refused_new_field,
     edit_that_needs_a_replacement,
@@ -311,8 +344,6 @@ LASTING = [
     reported_task_definition,
     observed_job_definition,
     job_definition_held_by_an_edit,
-]
-OTHERS = [
     repair_of_any_type,
     adoption,
     stall_beside_what_is_ignored,
@@ -320,10 +351,11 @@ OTHERS = [
     adopted_job_definition,
     service_with_an_ignored_hook,
     adopted_service,
+    service_with_a_partly_ignored_list,
 ]
 
 
-@pytest.mark.parametrize("scenario", [*LASTING, *OTHERS])
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_no_guess_can_be_tested(site, log, telling, scenario):
     scenario(site)
     with site.writes() as writes:
@@ -331,39 +363,6 @@ def test_no_guess_can_be_tested(site, log, telling, scenario):
         site.box.drain()
     assert told(telling, [sent(site), stored(site), list(site.box.events), log]) == []
     assert writes == []
-
-
-@contextmanager
-def storing_unkeyed_digests():
-    def plain_echo(change, _):
-        return digest([change.old, change.new]) if change.secret else change.old
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("konverge.secrets.free_text.seal", lambda whole, *_: f"digest:{whole}")
-        patch.setattr("konverge.lifecycle.updates.refused.seal", lambda whole, *_: whole)
-        for module in ("observe.secret_outputs", "guardrails.admission", "lifecycle.situation"):
-            patch.setattr(f"konverge.{module}.outsiders_text", lambda *_: frozenset())
-        patch.setattr("konverge.scrub.batch.resealed", lambda *_: None)
-        patch.setattr(three_way, "_echo", plain_echo)
-        yield
-
-
-@pytest.mark.parametrize("scenario", LASTING)
-def test_the_first_sweep_keys_what_was_stored_without_the_key(site, telling, scenario):
-    with storing_unkeyed_digests():
-        scenario(site)
-    assert told(telling, stored(site))
-    reasons = site.reasons()
-    with site.writes() as writes:
-        site.box.sweep()
-        site.box.drain()
-    assert told(telling, stored(site)) == []
-    # The pass that scrubs a record also tries again what AWS has refused.
-    assert operations(writes) == (
-        ["UpdateResource"] if scenario in (refused_repair, refused_new_field) else []
-    )
-    site.settle()
-    assert site.reasons() == reasons
 
 
 @pytest.fixture
@@ -442,3 +441,144 @@ def test_without_such_text_the_key_is_not_fetched(site):
 
 def test_a_seal_that_is_made_with_no_key_says_nothing():
     assert seal(digest("one"), "", NO_KEY) == seal(digest("two"), "", NO_KEY)
+
+
+def test_ignored_text_in_a_respelt_list_may_change_and_is_repaired_once_it_is_ours(site):
+    service_with_a_partly_ignored_list(site)
+    set_header(site, f"{WORD}-2", port=81)
+    with site.writes() as writes:
+        site.sweep()
+    assert (writes, site.reason("ECSService/web")) == ([], "Synced")
+    with site.writes() as writes:
+        deploy_connected(site, port=81, ignore=False)
+    assert operations(writes) == ["UpdateService"]
+    assert WORD not in str(writes[0].params)
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "shown"),
+    [
+        ("hunter", 'String measured: {"MODE":"live","PIN":"hunter"}', '{"MODE":"live","PIN":"(secret)"}'),
+        ("x7", "Bad variables {MODE=live, PIN=x7}", "{MODE=live, PIN=(secret)}"),
+        ("s3cr3t", "Cannot use s3cr3t here", "Cannot use (secret) here"),
+        ('long "quoted" text', r'Measured: {"PIN":"long \"quoted\" text"}', '{"PIN":"(secret)"}'),
+        ("role", "The role cannot be assumed", "The role cannot be assumed"),
+    ],
+)
+def test_an_error_does_not_show_their_text_however_short(site, text, said, shown):
+    site.apply(function({"MODE": "live", "PIN": "first"}, {"konverge/ignore": "environment.variables.PIN"}))
+    set_variables(site, MODE="live", PIN=text)
+    for _ in range(40):
+        site.cloud.control.fail_next(FUNCTION, "UPDATE", "InvalidRequest", message=said)
+    site.apply(function({"MODE": "new", "PIN": "first"}, {"konverge/ignore": "environment.variables.PIN"}))
+    assert shown in site.message(F)
+    assert shown in site.history(F)[-1].message
+
+
+def hash_user():
+    return manifest("SNSTopic", "t", topicName="t", displayName="${{ ECSTaskDefinition/web.specHash }}")
+
+
+def with_mode(text, **annotations):
+    annotations = {f"konverge/{name}": value for name, value in annotations.items()}
+    return ecs.definition(
+        annotations=annotations, container={"environment": [{"name": "MODE", "value": text}]}
+    )
+
+
+def ignored_edit(site):
+    site.apply(with_mode("one", ignore="containerDefinitions.environment"), hash_user())
+    return lambda: site.apply(with_mode("two", ignore="containerDefinitions.environment"), hash_user())
+
+
+def their_revision(site):
+    site.apply(with_mode("one", drift="report"), hash_user())
+    copy_task_definition(site)
+    site.sweep()
+
+
+def edit_to_their_text(site):
+    their_revision(site)
+    return lambda: site.apply(with_mode(WORD, drift="report"), hash_user())
+
+
+def new_key(site):
+    their_revision(site)
+
+    def change():
+        dynamodb, table = site.client("dynamodb"), site.box.settings.keys_table
+        names = [
+            each["AttributeName"] for each in dynamodb.describe_table(TableName=table)["Table"]["KeySchema"]
+        ]
+        (item,) = dynamodb.scan(TableName=table)["Items"]
+        dynamodb.delete_item(TableName=table, Key={name: item[name] for name in names})
+        deployment.cache_clear()
+
+    return change
+
+
+def lost_state(site):
+    batch.foreign_revision(site, command=[WORD])
+    first = manifest("SNSTopic", "first", topicName="first")
+    user = manifest("SNSTopic", "u", topicName="u", displayName="${{ BatchJobDefinition/etl.specHash }}")
+    observed = manifest("BatchJobDefinition", "etl", annotations={"konverge/observe": "etl"})
+    site.apply(first, with_mode("to ${{ SNSTopic/first.topicArn }}"), hash_user(), observed, user)
+
+    return site.lose_state
+
+
+@pytest.mark.parametrize("scenario", [ignored_edit, edit_to_their_text, new_key, lost_state])
+def test_a_revision_keeps_its_hash(site, plan_of, scenario):
+    change = scenario(site)
+    before = site.status(WEB)["specHash"]
+    with site.writes() as writes:
+        change()
+        site.sweep()
+        site.sweep()
+    assert set(site.reasons().values()) == {"Synced"}
+    assert site.status(WEB)["specHash"] == before
+    assert "DisplayName" not in str([each.params for each in writes])
+    assert {each.action for each in plan_of().values()} <= {"none"}
+
+
+def test_beside_their_text_a_new_secret_or_variable_is_one_revision(site):
+    def apply(mode):
+        variables = {"MODE": mode, "PASSWORD": "{{resolve:secretsmanager:db}}"}
+        container = {"environment": variables, "command": ["first"]}
+        annotations = {"konverge/ignore": "containerDefinitions.command"}
+        site.apply(ecs.cluster(), ecs.definition(annotations=annotations, container=container), ecs.service())
+
+    secrets = site.client("secretsmanager")
+    secrets.create_secret(Name="db", SecretString="first-value")
+    apply("one")
+    ours = ecs.look_at_definition(site)
+    site.client("ecs").register_task_definition(
+        **{
+            name: ours[name] for name in ("family", "cpu", "memory", "networkMode", "requiresCompatibilities")
+        },
+        containerDefinitions=[ours["containerDefinitions"][0] | {"command": [WORD]}],
+        tags=[{"key": key, "value": value} for key, value in ours["tags"].items()],
+    )
+    site.sweep()
+    for change in (
+        partial(secrets.put_secret_value, SecretId="db", SecretString="new-value"),
+        partial(apply, "two"),
+    ):
+        with site.writes() as writes:
+            change()
+            site.sweep()
+            site.sweep()
+        assert operations(writes) == ["RegisterTaskDefinition", "UpdateService"]
+        assert all(text in str(writes[0].params) for text in (WORD, "new-value"))
+
+
+def test_an_unexpected_error_does_not_show_their_text(site, log, monkeypatch):
+    def update(_kind, _aws, _target, live, _delta):
+        raise ValueError(live.fields["deploymentConfiguration"])
+
+    service_with_an_ignored_hook(site)
+    monkeypatch.setattr("konverge.kinds.ecs.service.Service.update", update)
+    with pytest.raises(AssertionError):
+        deploy(site, {"konverge/ignore": "deploymentConfiguration.lifecycleHooks"}, maximumPercent=120)
+    assert "ValueError" in site.message("ECSService/web")
+    assert told({WORD}, [stored(site), log]) == []

@@ -26,6 +26,7 @@ FOLDER = Path(__file__).parent
 _SERVICES = MANAGED_SERVICES | {"secretsmanager"}
 _INVENTED_ID = re.compile(
     r"\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[a-z]+-[0-9a-f]{17}|(?:ns|srv)-[0-9a-z]{16}"
+    r"|(?<=:app/)[0-9a-f]{16}"
     r"|ecs-svc/[0-9]+|[AZ][0-9A-Z]{11,24}|[0-9a-z]{20}|[0-9a-z]{32}(?:-[0-9a-z]{8})?)\b"
 )
 

@@ -22,7 +22,6 @@ from konverge.model.round import Checked
 from konverge.model.state import MAX_MESSAGE, Reason, State
 from konverge.observe.assess import PARALLEL_ACCOUNTS, assess
 from konverge.observe.assessment import Assessment, unexpected
-from konverge.observe.secret_outputs import has_unkeyed_hash
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import Deployment
 
@@ -117,7 +116,7 @@ def _rotated(items: Sequence[T]) -> list[T]:
 
 def _differs_anew(a: Assessment) -> bool:
     state = a.record.state
-    if (a.route and not a.obstacle and a.admission != state.admission) or has_unkeyed_hash(a):
+    if a.route and not a.obstacle and a.admission != state.admission:
         return True
     refusals = state.instance.refusals
     has_refusals = bool(refusals and refusals.final and not state.operation)

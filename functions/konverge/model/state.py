@@ -377,6 +377,8 @@ class State:
     admission: Admission | None = None
     caught_up_with: float = 0
     """The restore of the state table after which AWS has last confirmed it."""
+    unscrubbed: bool = False
+    """It comes from format 1, which stored outsiders' text."""
 
     @property
     def may_exist(self) -> bool:

@@ -38,26 +38,21 @@ def storable_outputs(deployment: Deployment, a: Assessment, live: Live) -> Json:
     return with_stand_ins(a.kind, a.record, outputs, secrecy, deployment.digest_key, sent, private)
 
 
-def has_unkeyed_hash(a: Assessment) -> bool:
-    """Whether status has a revision's hash without the key that it needs, and a pass would mend that."""
-    stored, now = a.record.status.outputs.get(_HASH), a.outputs.get(_HASH)
-    if not (stored and now and now.startswith(_KEYED)) or stored.startswith(_KEYED):
-        return False
-    return a.is_ours and not (a.obstacle or a.record.state.replacement)
-
-
 def _storable_hash(a: Assessment, live: Live, wanted: Json) -> str:
     """A revision's hash covers all its content. It is keyed where that has text which no manifest has."""
     assert a.kind
+    status, arn, plain = a.record.status, a.kind.id_output, str(live.outputs[_HASH])
+    seen = str(status.outputs.get(_HASH, "")) if status.outputs.get(arn) == live.outputs[arn] else ""
+    # A revision never changes, so neither an edit nor a new key may change the hash that its users took.
+    if seen == plain or (seen.startswith(_KEYED) and status.confirmed):
+        return seen
     # A log's region is filled in by us.
     if not outsiders_text(a.kind, live.fields, [wanted, a.applied.fields, a.place and a.place.region]):
-        return str(live.outputs[_HASH])
+        return plain
     if secret := a.digest_key.outer():
-        return _KEYED + keyed(secret, live.outputs[_HASH])
-    # A plan has no key. A revision never changes, so the hash that was last seen for it still holds.
-    seen, arn = a.record.status.outputs, a.kind.id_output
-    is_seen = _HASH in seen and seen.get(arn) == live.outputs[arn]
-    return str(seen[_HASH]) if is_seen else unknown(f"{_HASH} of {a.record.key.label}")
+        return _KEYED + keyed(secret, plain)
+    # A plan has no key.
+    return seen or unknown(f"{_HASH} of {a.record.key.label}")
 
 
 def _values_of_references(live: Live) -> set[str]:

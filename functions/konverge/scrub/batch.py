@@ -3,21 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from konverge.kinds.registry import kind_of
 from konverge.model.history import Entry
-from konverge.model.kind import Kind
 from konverge.model.manifest import Key
 from konverge.model.record import Record
-from konverge.model.secret import NO_KEY, DigestKey
+from konverge.model.secret import NO_KEY
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import Deployment
-from konverge.scrub.digests import resealed
-from konverge.scrub.state import Scrubbed, quotes, scrubbed, scrubbed_entry, unquoting
+from konverge.scrub.old_history import Unquoter
+from konverge.scrub.old_state import without_outsiders_text
+from konverge.scrub.state import quotes, scrubbed, scrubbed_entry
+
+# So that a namespace's history is not read again for each of its batches.
+_namespaces_done: WeakKeyDictionary[Deployment, set[str]] = WeakKeyDictionary()
 
 
 def needs_scrubbing(record: Record, find: Callable[[Key], Record | None]) -> bool:
-    return _cleaned(record, kind_of(record), find, NO_KEY) is not None
+    return record.state.unscrubbed or scrubbed(record, kind_of(record), find, NO_KEY) is not None
 
 
 def scrub(deployment: Deployment, graph: Graph, records: Sequence[Record]) -> None:
@@ -25,25 +29,20 @@ def scrub(deployment: Deployment, graph: Graph, records: Sequence[Record]) -> No
     key, states = deployment.digest_key, []
     values: dict[str, set[str]] = defaultdict(set)
     for record in records:
-        if clean := _cleaned(record, graph.kind_of(record), graph.records.get, key):
+        kind, state = graph.kind_of(record), record.state
+        if state.unscrubbed:
+            state = without_outsiders_text(record, kind, key)
+        if clean := scrubbed(replace(record, state=state), kind, graph.records.get, key):
             values[record.key.namespace] |= clean.values
-            states.append((record, clean.state))
+        states.append((record, clean.state if clean else state))
     for namespace, secrets in values.items():
-        if secrets:
-            _scrub_history(deployment, namespace, secrets)
+        _scrub_history(deployment, namespace, secrets)
+    done = _namespaces_done.setdefault(deployment, set())
+    for namespace in {record.key.namespace for record in records if record.state.unscrubbed} - done:
+        _scrub_old_history(deployment, namespace)
+        done.add(namespace)
     for record, state in states:
         record.state = state
-
-
-def _cleaned(
-    record: Record, kind: Kind | None, find: Callable[[Key], Record | None], key: DigestKey
-) -> Scrubbed | None:
-    clean = scrubbed(record, kind, find, key)
-    record = replace(record, state=clean.state) if clean else record
-    if not (kind and (found := resealed(record, kind, key))):
-        return clean
-    state, quotable = found
-    return unquoting(replace(record, state=state), quotable | (clean.values if clean else set()))
 
 
 def _scrub_history(deployment: Deployment, namespace: str, values: set[str]) -> None:
@@ -56,3 +55,15 @@ def _scrub_history(deployment: Deployment, namespace: str, values: set[str]) -> 
         return scrubbed_entry(entry, values, frozenset(paths[key]))
 
     deployment.history.rewrite(namespace, clean)
+
+
+def _scrub_old_history(deployment: Deployment, namespace: str) -> None:
+    """Only format 1 wrote entries with no id. The resources of some are gone."""
+    keys = {key for key, entry in deployment.history.within(namespace, now=0) if not entry.id}
+    known = {key: Unquoter.of(it, kind_of(it)) for key, it in deployment.store.records(keys).items()}
+
+    def clean(key: Key, entry: Entry) -> Entry:
+        return entry if entry.id else known.get(key, Unquoter()).entry(entry)
+
+    if keys:
+        deployment.history.rewrite(namespace, clean)

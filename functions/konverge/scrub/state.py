@@ -49,19 +49,13 @@ def scrubbed(
     values = {*taken.stand_ins, *_hidden_since(was, outputs)}
     if not values:
         return None
-    return unquoting(
-        replace(record, state=replace(state, status=replace(state.status, outputs=outputs))), values
-    )
-
-
-def unquoting(record: Record, values: set[str]) -> Scrubbed:
-    """With these values taken out of its messages, and of the history that it has yet to write."""
-    state = _with_text(record.state, _MESSAGES, lambda text: _unquoted(text, values))
+    state = _with_text(state, _MESSAGES, lambda text: _unquoted(text, values))
     journal, refusals = state.journal, state.instance.refusals
     entries = [scrubbed_entry(entry, values) for entry in journal.entries]
     if refusals and refusals.entry:
         refusals = replace(refusals, entry=scrubbed_entry(refusals.entry, values))
     clean = replace(record, state=state).having(
+        replace(state.status, outputs=outputs),
         replace(state.instance, refusals=refusals),
         replace(journal, open=journal.open and scrubbed_entry(journal.open, values), entries=entries),
     )

@@ -115,6 +115,10 @@ def quotes_a_key(failure: Failure) -> bool:
     return bool(KEY_AS_ID.search(str(failure)))
 
 
+def quotes_aws(message: str) -> bool:
+    return bool(_CODE.match(message))
+
+
 def withheld(failure: Failure) -> Failure:
     """Only the operation and the error's code are kept."""
     text = str(failure)

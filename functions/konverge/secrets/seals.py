@@ -12,8 +12,7 @@ from typing import Any
 from konverge.model.secret import DigestKey
 
 _START = "digest:"
-_SEAL = re.compile(rf"{_START}([0-9a-f]{{16}})?(:[0-9a-f-]*)?")
-_UNKEYED = re.compile(rf"(?:{_START})?([0-9a-f]{{16}})")
+_SEAL = re.compile(rf"{_START}([0-9a-f]{{16}})?:[0-9a-f-]*")
 
 
 def keyed(key: str, text: str) -> str:
@@ -42,9 +41,3 @@ def is_seal_of(stored: Any, whole: str, outline: str, key: DigestKey, presumed: 
     if secret := key.outer():
         return bool(keyed_part == keyed(secret, whole))
     return bool(open_part == outline) if open_part else presumed
-
-
-def with_key(stored: str, key: DigestKey) -> str:
-    """A digest that does not say whether it covers private text gets the key, which needs no value."""
-    found = _UNKEYED.fullmatch(stored)
-    return seal(found[1], "", key) if found else stored

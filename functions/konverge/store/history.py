@@ -52,12 +52,14 @@ def _body(entry: Entry) -> str:
     return without_keys(entry.model_dump_json(exclude_defaults=True))
 
 
+def id_of(entry: Entry) -> str:
+    """An entry that was stored with no id may be in the table already, at this address."""
+    return entry.id or f"{entry.at:017.6f} {digest(_body(entry))[:6]}"
+
+
 def _item(key: Key, entry: Entry, days: int) -> tuple[Address, Json]:
-    body = _body(entry)
-    # An entry that was stored with no id may be in the table already, at this address.
-    place = entry.id or f"{entry.at:017.6f} {digest(body)[:6]}"
-    address = Address(_partition(key.namespace), f"{key} {place}")
-    return address, {"body": body, str(HISTORY.expiry): int(entry.at) + days * 24 * 3600}
+    address = Address(_partition(key.namespace), f"{key} {id_of(entry)}")
+    return address, {"body": _body(entry), str(HISTORY.expiry): int(entry.at) + days * 24 * 3600}
 
 
 def _unexpired(items: Iterable[Json], now: float) -> Iterator[tuple[Key, Entry]]:

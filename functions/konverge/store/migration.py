@@ -24,6 +24,7 @@ def from_format_1(old: Json) -> Json:
         journal=present(open=old.get("doing"), entries=old.get("journal")),
         resolved=[[*name.split("#", 1), value] for name, value in old.get("resolved", {}).items()],
         approvals_spent=old.get("replacements"),
+        unscrubbed=bool(old),
     )
 
 

@@ -279,7 +279,8 @@ def _needs_deployment(target: Target, live: Live, delta: Delta, changed: Json) -
     edited = last != now if last else bool(changed)
     return bool(
         # A retry. After an edit that goes back to what ECS restored, there is nothing to deploy.
-        (live.rejected and last == now)
+        # A digest that the scrub has blanked cannot tell the two apart.
+        (live.rejected and last in (now, ""))
         # Only an edit starts a failed deployment again. A repair or an adoption does not.
         or (live.broken and edited)
         or "capacityProviderStrategy" in changed
