@@ -29,3 +29,15 @@ def test_only_the_subnet_replaces_an_association(offline, field, replaces):
     assert (
         "replace" in offline("explain", f"EC2SubnetRouteTableAssociation.{field}").out.lower()
     ) == replaces
+
+
+def test_the_plan_and_the_approval_say_that_a_role_cannot_move_a_subnet(site, konverge, plan, project):
+    own = {"roleArn": f"arn:aws:iam::{site.cloud.account}:role/handler"}
+    rest = [vpc(), subnet(), table("one"), table("two")]
+    konverge("apply", project("a.yaml", *rest, verbatim("one", **own)), "--wait")
+    warning = "on the VPC's main route table"
+    assert warning in " ".join(plan(project("a.yaml", *rest, verbatim("two", **own))).out.split())
+    konverge("apply", "a.yaml")
+    site.settle()
+    assert site.reason("CloudControlResource/link") == "ApprovalRequired"
+    assert warning in site.message("CloudControlResource/link")

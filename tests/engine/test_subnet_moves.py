@@ -323,7 +323,7 @@ def test_a_subnet_that_an_outsider_moved_goes_back_at_once(site, owner):
     )
     with site.writes() as writes:
         site.box.sweep()
-        site.box.drain()
+        site.settle(20)
         assert in_aws(site)["RouteTableId"] == table_id(site, "two")
         site.settle()
     assert_moved_once(site, writes)

@@ -105,6 +105,14 @@ def ended(record: Record, message: str, now: float) -> Record:
     return opened(appended(record, entry.having(at=now, message=message)), None)
 
 
+def left_to(record: Record, heir: str, now: float) -> Record:
+    """Its deletion has ended with the resource still there."""
+    if not (entry := record.state.journal.open):
+        return record
+    message = f"{record.instance.identifier}, which {heir} declares"
+    return ended(opened(record, entry.having(action=Action.ABANDONED)), message, now)
+
+
 def opened(record: Record, entry: Entry | None) -> Record:
     return record.having(replace(record.state.journal, open=entry))
 

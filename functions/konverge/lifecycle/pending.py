@@ -208,7 +208,7 @@ def answered(record: Record, kind: Kind, result: WriteResult, now: float) -> Rec
         if write and isinstance(write.stage, Operation) and write.stage.id == operation.id:
             operation = write.stage
         return record.having(write=replace(write, stage=operation) if write else PendingWrite(operation))
-    if result.waiting and instance.pending_create and kind.traits.long_operations:
+    if result.waiting and not result.from_peer and instance.pending_create and kind.traits.long_operations:
         # It has started no operation, so there is nothing to repeat word for word.
         record = record.having(replace(record.instance, existence=None))
     return record if result.waiting else _succeeded(record, write, now)

@@ -104,20 +104,27 @@ class Live:
 
 @dataclass(frozen=True)
 class Peer:
-    """Another manifest of the namespace, of one of `Kind.peer_kinds`."""
+    """Another manifest that declares or has an item, in the same account and region. See `HandsOver`."""
 
     label: str
     type: str
     """Its kind's `aws_type`."""
     identifier: str | None
+    holds: Collection[str]
+    """The identifiers of its instances, old ones included."""
     fields: Json
     """One with an unresolved reference is a list of all the values that the manifest is known to name."""
     memo: Json
-    """Empty if it has been edited since, or is stuck."""
     confirmed: Json
     """What it has applied, by dotted path. Empty unless it is Ready."""
-    replacing: bool
-    """Its old instance is being deleted, and one with `fields` comes next."""
+    takes: bool
+    """It is not leaving, and may be given an item."""
+    active: bool
+    """It is neither paused nor stuck."""
+    blocked: bool
+    """It is waiting for what it refers to."""
+    current: bool
+    """It has been looked at since its last edit."""
 
 
 @dataclass(frozen=True)
@@ -137,12 +144,16 @@ class Target:
     """Nothing is known to have been applied, as after an adoption or a loss of state."""
     avoids_update: bool = False
     """An update could clear settings that we do not know, so tags alone go by `Live.tagged_as`."""
-    peers: Callable[[], Iterable[Peer]] = field(default=tuple, compare=False, repr=False)
-    """For a write that hands an item over, or waits to be given one. It costs a call for each kind."""
+    peers: Callable[[str], Iterable[Peer]] = field(default=lambda _: (), compare=False, repr=False)
+    """By an item's id, for a write that hands it over or waits to be given it. It costs two calls."""
     peers_may_arrive: bool = False
-    """The change is so recent that an upload which goes with it may still be on its way."""
-    applied: Json = field(default_factory=dict, compare=False, repr=False)
-    """What was last applied, by dotted path."""
+    """It gives an item up with no grace period, so an upload that declares it may still be on its way."""
+    successor: Json | None = field(default=None, compare=False, repr=False)
+    """For a delete: the fields of the instance that is to be created next."""
+    replayed: bool = False
+    """For a create: it was stored by an earlier pass."""
+    outdated: bool = False
+    """For a replayed create: the manifest no longer asks for these fields."""
     memo: Json = field(default_factory=dict, compare=False, repr=False)
     """As in `Probe`."""
 
@@ -161,8 +172,10 @@ class WriteResult:
     """How the operation ended, if badly. With an `identifier`, it left a resource behind."""
     doubtful: bool = False
     """A failed create names `identifier`, but may not have made it. Only our mark on it would tell."""
-    left_to_peer: bool = False
-    """A delete has left the resource to another manifest that declares it, so no read will miss it."""
+    left_to: str | None = None
+    """A delete has left the resource to this manifest, which declares it, so no read will miss it."""
+    from_peer: bool = False
+    """A create is `waiting` for another manifest to make the resource, so it may exist from now on."""
     retry_at: float | None = None
     """When AWS wants to be polled next."""
     memo: Json | None = None
@@ -272,8 +285,6 @@ class Kind(Schema, ABC):
     """IAM actions for all the rest."""
     relations: Relations | None = None
     """Set if its manifests can declare a part of another resource, or others a part of this one."""
-    peer_kinds: Sequence[tuple[str, str]] = ()
-    """The group and kind, as written, of the manifests that can take an item over from one of these."""
 
     @property
     def changed_by(self) -> Sequence[str]:

@@ -16,6 +16,7 @@ from konverge.model.layout import tenant_of
 from konverge.model.manifest import Key, Manifest, Model
 from konverge.model.marks import Edge
 from konverge.model.state import (
+    USABLE,
     Instance,
     Journal,
     PendingWrite,
@@ -198,4 +199,7 @@ class Record:
     @property
     def usable(self) -> bool:
         """Others may take up its outputs. They do so during a replacement, before it is Ready."""
-        return self.ready or (self.state.serving and not self.declared.released)
+        at_work = self.status.reason in (Reason.PROVISIONING, Reason.UPDATING) and not self.state.replacement
+        hands_over = at_work and self.status.generation == self.declared.generation
+        is_early = self.state.serving or (hands_over and bool(self.instance.memo.get(USABLE)))
+        return self.ready or (is_early and not self.declared.released)

@@ -19,6 +19,8 @@ from konverge.model.marks import Edge
 from konverge.model.provider import Hop
 
 MAX_MESSAGE = 2000
+USABLE = "usable"
+"""A memo's key: it waits only for a handover, which may in turn be waiting to refer to it."""
 
 
 class Reason(StrEnum):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from konverge.aws.errors import classified
-from konverge.lifecycle.updates.children import peers_may_arrive
 from konverge.model.abilities import Polls, sent_with
 from konverge.model.data import Json
 from konverge.model.delta import Delta
 from konverge.model.errors import Failure, Retryable, Uncertain
+from konverge.model.handover import HandsOver
 from konverge.model.kind import Live, Probe, Target, WriteResult
 from konverge.model.secret import concealed
 from konverge.observe.assessment import Assessment, unexpected
@@ -38,13 +38,14 @@ class Calls:
         self._live, self._wanted = a.live, a.target and a.target.fields
         self._updating = state.instance.identifier if state.write and state.write.update else None
         self._from_status = OwnersValues(deployment, a)
-        self._informed = partial(
-            replace,
-            peers=partial(peers_of, a.record, a.kind, a.graph.kind_of, a.graph.records),
-            peers_may_arrive=peers_may_arrive(a.record, a.now),
-            applied=a.applied.fields,
-            memo=a.record.subject.memo,
-        )
+        peers = partial(peers_of, a.record, a.graph.kind_of, a.graph.records)
+        self._informed = partial(replace, peers=peers)
+
+    def instead_of_create(self, target: Target) -> WriteResult | None:
+        if not isinstance(self.kind, HandsOver):
+            return None
+        with classified():
+            return self.kind.instead_of_create(self._aws, self._informed(target))
 
     def create(self, target: Target) -> WriteResult:
         fields = self._revealed(target.fields).into(target.fields)

@@ -24,7 +24,10 @@ from konverge.lifecycle.decisions import (
     Wait,
     Write,
 )
+from konverge.lifecycle.fate import Fate
 from konverge.lifecycle.situation import Situation
+from konverge.model.delta import Delta
+from konverge.model.handover import HandsOver
 from konverge.model.history import Action
 from konverge.model.kind import Kind, Live
 from konverge.model.marks import Edge
@@ -33,6 +36,7 @@ from konverge.observe.assessment import Assessment
 from konverge.reconcile import writes
 from konverge.reconcile.calls import Calls
 from konverge.reconcile.job import Job
+from konverge.references.parents import item_keys
 from konverge.runtime.claims import drop_claim, hold_claim, try_claims
 from konverge.store.state import Store
 
@@ -94,8 +98,8 @@ def carry_out(step: Step) -> None:
         case Update():
             writes.update(job, Calls(job.deployment, a), s, decision)
         case Delete(live):
-            if writes.delete(job, Calls(job.deployment, a), s, live):
-                _let_go(job, s)
+            if heir := writes.delete(job, Calls(job.deployment, a), s, live):
+                _let_go(job, s, heir)
         case Abandon(live):
             if writes.release(job, Calls(job.deployment, a), s, live):
                 _let_go(job, s)
@@ -135,11 +139,26 @@ def _note_what_was_seen(job: Job, a: Assessment, s: Situation, decision: Decisio
         elif s.live and _binds(a, s, decision):
             # First, so that what another manifest drives is never bound, and so never deleted.
             hold_claim(job.deployment.store, job.record, s.kind, _name_of(job, s.live))
-            job.record = transitions.bound(job.record, s)
+            job.record = _noted(transitions.bound(job.record, s), s, decision)
         elif instance.binding and not s.live:
             job.record = transitions.missing(job.record, instance.binding, s.now)
     if not job.record.state.may_exist:
         job.drop_stale_edges()
+    elif isinstance(s.kind, HandsOver):
+        # So that the manifest which it is to hand an item to can find it.
+        subject = job.record.subject
+        job.use(item_keys(s.kind, subject.memo, subject.applied.fields), Edge.OUTLIVES)
+
+
+def _noted(record: Record, s: Situation, decision: Decision) -> Record:
+    if not (isinstance(s.kind, HandsOver) and s.live):
+        return record
+    instance = record.instance
+    goes_ahead = isinstance(decision, Synced) or (isinstance(decision, Update) and not decision.partial)
+    wanted = s.target.fields if s.target and goes_ahead else None
+    delta = decision.delta if isinstance(decision, Update) else Delta()
+    memo = s.kind.noted(instance.memo, s.live, instance.applied.fields, wanted, delta)
+    return record.having(replace(instance, memo=memo))
 
 
 def _name_of(job: Job, live: Live) -> str:
@@ -156,11 +175,14 @@ def _binds(a: Assessment, s: Situation, decision: Decision) -> bool:
     return s.is_ours and not (isinstance(decision, Create) or s.neighbours.renamed or is_unproven)
 
 
-def _let_go(job: Job, s: Situation) -> None:
+def _let_go(job: Job, s: Situation, heir: str | None = None) -> None:
     if s.record.retiring:
         _progress(job, s, Retired())
     elif job.record.state.replacement:
         job.record = job.record.having(replace(job.record.instance, deleting=True))
         _progress(job, s, Unbind())
+    elif heir:
+        job.record = journal.left_to(job.record, heir, s.now)
+        job.forget(Fate.ABANDONED)
     else:
         job.forget(s.fate)

@@ -13,8 +13,9 @@ from konverge.lifecycle.ownership import explain_claim
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates.unknown_settings import unknown_settings
 from konverge.model.abilities import within
-from konverge.model.data import present
+from konverge.model.data import digest, present
 from konverge.model.errors import Conflict, Failure
+from konverge.model.handover import HandsOver
 from konverge.model.kind import Kind, Live, Target, WriteResult
 from konverge.model.ownership import MARK_KEYS
 from konverge.model.state import PendingCreate
@@ -29,7 +30,15 @@ from konverge.runtime.claims import claim_on, drop_claim, hold_claim
 def create(job: Job, calls: Calls, s: Situation, target: Target) -> None:
     store, earlier = job.deployment.store, job.record.instance.pending_create
     hold_claim(store, job.record, calls.kind, job.record.instance.aws_name)
-    job.announce(pending.creating(job.record, s, calls.kind, target, uuid4().hex))
+    creating = pending.creating(job.record, s, calls.kind, target, uuid4().hex)
+    is_wanted = s.target and not s.unresolved and digest(s.target.fields) == digest(target.fields)
+    asking = replace(target, memo=job.record.instance.memo, replayed=bool(earlier), outdated=not is_wanted)
+    if result := calls.instead_of_create(asking):
+        # It is not stored ahead, since its replay would be sent to AWS.
+        job.record = creating
+        _take(job, calls.kind, result)
+        return
+    job.announce(creating)
     try:
         result = _send(job, lambda token: calls.create(replace(target, token=token)), earlier)
     except Failure:
@@ -45,7 +54,7 @@ def update(job: Job, calls: Calls, s: Situation, decision: Update) -> None:
     kept = {k: v for k, v in live.tags.items() if k not in delta.drop_tags and not k.startswith("aws:")}
     ignore, is_blank = record.manifest.policy.ignore, record.instance.applied.is_blank
     target = Target(decision.target.fields, kept | delta.put_tags, ignored=ignore, taking_over=is_blank)
-    target = replace(target, avoids_update=decision.target.avoids_update)
+    target = replace(target, avoids_update=decision.target.avoids_update, memo=record.instance.memo)
     job.announce(pending.updating(record, s, decision, target, uuid4().hex, job.actor))
     with _noting_refusal(job):
         result = _send(job, lambda token: calls.write(replace(target, token=token), live, delta))
@@ -54,20 +63,35 @@ def update(job: Job, calls: Calls, s: Situation, decision: Update) -> None:
         _take(job, calls.kind, result)
 
 
-def delete(job: Job, calls: Calls, s: Situation, live: Live) -> bool:
-    """Returns whether the resource stays, as another manifest's."""
+def delete(job: Job, calls: Calls, s: Situation, live: Live) -> str | None:
+    """Returns the manifest for which the resource stays, if it does."""
     waits, spec = job.record.state.schedule.waits, job.record.manifest.native_spec
     job.announce(pending.deleting(job.record, s, calls.kind, live, uuid4().hex))
-    result = _send(job, lambda token: calls.delete(Target(spec, s.mark, token), live))
-    if s.record.retiring:
-        # The memo is the new instance's.
+    target = Target(spec, s.mark, memo=job.record.subject.memo)
+    comes_first = s.record.retiring and not (s.record.leaving or s.record.instance.started)
+    if comes_first:
+        successor = s.target.fields if s.target and not (s.unresolved or s.moving) else None
+        target = replace(target, successor=successor, peers_may_arrive=not _follows_a_replacement(s))
+    result = _send(job, lambda token: calls.delete(replace(target, token=token), live))
+    if s.record.retiring and (replacement := job.record.state.replacement):
+        memo = result.memo if isinstance(calls.kind, HandsOver) else None
+        if memo is not None:
+            job.record = job.record.having(
+                replacement=replace(replacement, old=replace(replacement.old, memo=memo))
+            )
         waiting = result.waiting and f"{pending.deletion_in_words(s, live)}: {result.waiting}"
-        result = replace(result, memo=None, waiting=waiting)
+        # The new instance's memo is its own, but for what the old one has accepted on its behalf.
+        result = replace(result, memo=memo if comes_first else None, waiting=waiting)
     _take(job, calls.kind, result)
     record = pending.letting_go(job.record, live, time.time())
     # An accepted delete can come back, so it does not reset the back-off.
     job.record = record.having(replace(record.state.schedule, waits=max(record.state.schedule.waits, waits)))
-    return result.left_to_peer
+    return result.left_to
+
+
+def _follows_a_replacement(s: Situation) -> bool:
+    """What it refers to has a new id, and no upload will declare the old one."""
+    return any(s.record.state.resolved.get(name, value) != value for name, value in s.resolved.items())
 
 
 def release(job: Job, calls: Calls, s: Situation, live: Live) -> bool:
@@ -89,6 +113,9 @@ def follow_operation(job: Job, a: Assessment) -> None:
             a.kind = a.kind and within(a.kind, job.deployment.accounts.at(a.route, retries=False))
         calls = Calls(job.deployment, a)
         result = calls.poll(operation.id)
+        if job.record.retiring:
+            # The memo is the new instance's.
+            result = replace(result, memo=None)
         with _noting_refusal(job):
             _take(job, calls.kind, result)
 

@@ -1,15 +1,19 @@
 """The resources of which a manifest declares a part, and the edges by which those find it.
 
 A child that names its parent by a literal id has no edge to the parent's record, and the parent may have no
-record yet. So it gets an edge to a key that stands for the parent's name in AWS.
+record yet. So it gets an edge to a key that stands for the parent's name in AWS. An item that manifests hand
+to each other has such a key too.
 """
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from konverge.model.children import UNKNOWN, Parent, Part
 from konverge.model.data import digest, present, strings
+from konverge.model.handover import HandsOver
 from konverge.model.kind import Kind, Peer
 from konverge.model.manifest import ANY, Key
 from konverge.model.record import Record
@@ -43,8 +47,9 @@ def parent_keys(kind_of: KindOf, record: Record, records: Records) -> set[Key]:
 
 
 def parent_edges(record: Record, kind_of: KindOf, records: Records) -> list[Key]:
-    """The keys of the parents that no reference of its own leads to."""
-    if not (kind := _child_kind(record, kind_of)):
+    """The keys of the parents that no reference of its own leads to, and of the items that it declares."""
+    kind = None if record.manifest.policy.observe else kind_of(record)
+    if not (kind and kind.relations and (kind.relations.is_child or isinstance(kind, HandsOver))):
         return []
     found = _resolved(record, kind, records)
     parents = {part.parent for part in _parts(record, kind, found)}
@@ -52,7 +57,8 @@ def parent_edges(record: Record, kind_of: KindOf, records: Records) -> list[Key]
         its_kind, identifier = kind_of(target), target.instance.identifier
         if its_kind and its_kind.relations and identifier and not target.manifest.policy.observe:
             parents -= its_kind.relations.names(identifier, {})
-    return sorted(map(key_of, parents))
+    items = item_keys(kind, list(found.values.values()), record.manifest.native_spec)
+    return [*sorted(map(key_of, parents)), *items]
 
 
 def children_by_name(
@@ -84,30 +90,47 @@ def children_by_name(
         yield from ((key, child) for key in keys if key != child.key and not child.refers_to(key))
 
 
-def peers_of(record: Record, kind: Kind, kind_of: KindOf, records: Records) -> Iterator[Peer]:
-    """The manifests of its namespace that could take an item over from it."""
-    patterns = (Key.of(record.key.namespace, name, ANY, group) for group, name in kind.peer_kinds)
-    for other in (each for pattern in patterns for each in records.of_kind(pattern)):
-        policy = other.manifest.policy
-        if other.key == record.key or not policy.may_update or other.leaving or policy.observe:
-            continue
-        if (its_kind := kind_of(other)) and its_kind.peer_kinds == kind.peer_kinds:
-            yield _as_peer(other, its_kind, records)
+def item_keys(kind: Kind | None, *data: Any) -> list[Key]:
+    """A key for each item that is named in `data`, and that manifests of this kind hand over."""
+    if not isinstance(kind, HandsOver):
+        return []
+    texts = {text for _, text in strings(list(data))}
+    return sorted(_item_key(text) for text in texts if text.startswith(kind.item_prefix))
 
 
-def _as_peer(record: Record, kind: Kind, records: Records) -> Peer:
-    found, instance = _resolved(record, kind, records), record.instance
+def _item_key(item: str) -> Key:
+    return key_of(Parent("item", item))
+
+
+def peers_of(record: Record, kind_of: KindOf, records: Records, item: str) -> Iterator[Peer]:
+    """The manifests that may declare the item, or have it."""
+    here = record.subject.place and record.subject.place.scope
+    for other in records.with_edge_to(_item_key(item)):
+        has_a_say = may_declare_part(other, record) and may_declare_part(record, other)
+        is_here = not other.subject.place or other.subject.place.scope == here
+        kind = None if other.key == record.key or other.manifest.policy.observe else kind_of(other)
+        if has_a_say and is_here and isinstance(kind, HandsOver):
+            yield _as_peer(other, kind, records, kind.takes_items)
+
+
+def _as_peer(record: Record, kind: Kind, records: Records, takes: bool) -> Peer:
+    found, policy, status = _resolved(record, kind, records), record.manifest.policy, record.status
     known = [*found.values.values(), *(text for _, text in strings(record.manifest.native_spec))]
     fields = dict.fromkeys(found.draft, known) | found.fields
-    is_current = record.status.generation == record.declared.generation and record.status.reason not in STUCK
+    is_current = status.generation == record.declared.generation
+    is_paused = policy.paused or record.pause_at(time.time())
     return Peer(
         record.key.label,
         kind.aws_type,
-        instance.identifier,
-        {name: value for name, value in fields.items() if name not in record.manifest.policy.ignore},
-        memo=instance.memo if is_current else {},
-        confirmed=instance.applied.fields if record.ready else {},
-        replacing=is_current and record.retiring and not instance.started,
+        record.instance.identifier,
+        holds=[it.identifier for it in (record.instance, *record.state.old_instances()) if it.identifier],
+        fields={name: value for name, value in fields.items() if name not in policy.ignore},
+        memo=record.subject.memo,
+        confirmed=record.instance.applied.fields if record.ready else {},
+        takes=takes and policy.may_update and not record.leaving,
+        active=not (is_paused or (is_current and status.reason in STUCK)),
+        blocked=status.reason is Reason.REFERENCE_NOT_READY,
+        current=is_current,
     )
 
 

@@ -118,8 +118,7 @@ class AnyType(_Base, ManyTypes):
 def _for_type(type_name: str, role: str | None, version: str | None) -> Kind:
     options = present(RoleArn=role, TypeVersionId=version)
     if type_name in catalog.type_names():
-        # With a role of its own, only the handler is known to have the right to move a subnet.
-        make = _VerbatimSubnetAssociation if type_name == ASSOCIATION and not role else Verbatim
+        make = _VerbatimSubnetAssociation if type_name == ASSOCIATION else Verbatim
         return make(catalog_type(type_name, verbatim=True), options)
     return AnyType(type_name, options)
 

@@ -1,43 +1,74 @@
 """A subnet's route table association. Cloud Control can only delete and create one, and EC2 can move it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from konverge.kinds.cloudcontrol.kind import CloudControlKind
 from konverge.kinds.ec2 import subnet_moves as moves
-from konverge.kinds.ec2.subnet_moves import AWAITED, AWAITED_IN, Link, pair_in
+from konverge.kinds.ec2.subnet_moves import ACCEPTED, OFFERED, OWN, Link, pair_in
+from konverge.model.data import Json, present
 from konverge.model.delta import Change, Delta
-from konverge.model.errors import Retryable
-from konverge.model.kind import Aws, Live, Probe, Target, Verdict, WriteResult
+from konverge.model.errors import Conflict, Retryable
+from konverge.model.handover import HandsOver
+from konverge.model.kind import Aws, Live, Peer, Probe, Target, Verdict, WriteResult
 
 # A memo's key: the association that is about to be replaced, its subnet, and the table that this goes to.
 _MOVE = "move"
 # While a VPC is being replaced, the new table can be there well before the new subnet.
 _PATIENCE_SECONDS = 900
+_FALLS_BACK = "until the new association is made, the subnet is on the VPC's main route table"
 
 
-class SubnetAssociation(CloudControlKind):
-    peer_kinds = moves.PEER_KINDS
+class SubnetAssociation(CloudControlKind, HandsOver):
+    item_prefix = moves.SUBNET_PREFIX
+
+    @property
+    def takes_items(self) -> bool:
+        """With a role of its own, only the handler is known to have the right to move a subnet."""
+        return "RoleArn" not in self._request
 
     def judge(self, change: Change, live: Live) -> Verdict:
+        verdict = super().judge(change, live)
         if not self._node(change).fact("moves"):
-            return super().judge(change, live)
+            return verdict
+        if not self.takes_items:
+            return replace(verdict, frozen=f"with a roleArn it cannot be moved, so {_FALLS_BACK}")
         return Verdict(renews=["identifier", self.type.root.manifest_key("Id")])
 
-    def create(self, aws: Aws, target: Target) -> WriteResult:
+    def noted(self, memo: Json, live: Live, applied: Json, wanted: Json | None, delta: Delta) -> Json:
+        """A removal or a replacement may have been called off."""
+        return {k: v for k, v in memo.items() if k not in (OFFERED, ACCEPTED)} if wanted else memo
+
+    def instead_of_create(self, aws: Aws, target: Target) -> WriteResult | None:
         """Cloud Control gets only a subnet that has no table, since its handler is allowed to take one."""
+        accepted = target.memo.get(ACCEPTED)
+        if target.replayed and not accepted:
+            return None
         subnet, table = pair_in(target.fields)
-        if not (link := moves.links_of(aws, [subnet]).get(subnet)):
-            return super().create(aws, target)
-        if link.table != table:
-            _check_table(aws, link, table)
-            waiting = moves.held_elsewhere({subnet: link})
-        elif owner := next((peer for peer in target.peers() if peer.identifier == link.id), None):
-            waiting = f"{link.id} belongs to {owner.label}; remove that manifest"
-        else:
-            # It has been handed over. EC2 answers a repeated association with the same id too.
+        link = moves.links_of(aws, [subnet]).get(subnet)
+        if not link and not accepted:
+            return None
+        peers = list(target.peers(subnet))
+        if link and link.table == table and _is_given(link, accepted, peers):
             return WriteResult(identifier=link.id, memo={})
-        return WriteResult(waiting=waiting, memo={AWAITED: [subnet], AWAITED_IN: table})
+        if not link or target.outdated:
+            return WriteResult(waiting=f"{subnet} is no longer being handed over", memo={})
+        if link.table != table and accepted != [link.id, subnet, table]:
+            _check_table(aws, link, table)
+        if self.takes_items and (giver := _giver(link, table, peers)):
+            waiting = f"Waiting for {giver.label} to hand {subnet} over"
+            return WriteResult(waiting=waiting, memo={ACCEPTED: [link.id, subnet, table]}, from_peer=True)
+        if link.table != table:
+            return WriteResult(waiting=moves.held_elsewhere({subnet: link}), memo={})
+        if owner := next((it for it in peers if link.id in (*it.holds, *it.memo.get(OWN, ()))), None):
+            return WriteResult(
+                waiting=f"{link.id} belongs to {owner.label}; take {subnet} out of that", memo={}
+            )
+        conflict = Conflict(
+            f"{subnet} is already associated with {table}, and this manifest did not do that. "
+            f"Take it over with the annotation konverge/adopt: {link.id}"
+        )
+        return WriteResult(identifier=link.id, failure=conflict, memo={})
 
     def write(self, aws: Aws, target: Target, live: Live, delta: Delta) -> WriteResult:
         """The move is stored first. If its answer is lost, nothing else leads to the new identifier."""
@@ -50,11 +81,13 @@ class SubnetAssociation(CloudControlKind):
         return WriteResult(identifier=moves.move(aws, link, table), memo={})
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
-        link, peers = _link(live), list(target.peers())
-        if not moves.is_declared(link.subnet, peers):
+        if not self.takes_items:
             return super().delete(aws, target, live)
-        release = moves.hand_over(aws, [link], peers)
-        return WriteResult(waiting=release.waiting, left_to_peer=bool(release.left))
+        accepted = _accepted_ahead(aws, target)
+        release = moves.let_go(aws, target, [link := _link(live)], ours=[link.id])
+        result = super().delete(aws, target, live) if release.free else WriteResult(waiting=release.waiting)
+        memo = (result.memo or {}) | present(**{OFFERED: release.offered, ACCEPTED: accepted})
+        return replace(result, memo=memo, left_to=release.left.get(link))
 
     def _get_known(self, aws: Aws, probe: Probe) -> Iterator[Live]:
         found = list(super()._get_known(aws, probe))
@@ -68,6 +101,36 @@ class SubnetAssociation(CloudControlKind):
 
 def _link(live: Live) -> Link:
     return Link(live.identifier, *pair_in(live.fields))
+
+
+def _giver(link: Link, table: str, peers: Sequence[Peer]) -> Peer | None:
+    """A table also offers what an outsider has put in it, and only a move would make that konverge's."""
+    offering = (it for it in peers if it.active and link.id in it.memo.get(OFFERED, ()))
+    return next((it for it in offering if link.table != table or link.id in it.holds), None)
+
+
+def _is_given(link: Link, accepted: Sequence[str] | None, peers: Sequence[Peer]) -> bool:
+    """By the manifest whose offer was accepted, or by a table that made it and has stopped listing it."""
+    if any(link.id in it.holds for it in peers):
+        return False
+    if accepted and list(accepted[1:]) == [link.subnet, link.table]:
+        return True
+    return any(link.id in it.memo.get(OWN, ()) and not moves.declares(it, link.subnet) for it in peers)
+
+
+def _accepted_ahead(aws: Aws, target: Target) -> list[str] | None:
+    """Two that swap their subnets each have to let go before they can be created, so they accept first."""
+    if not target.successor:
+        return None
+    subnet, table = pair_in(target.successor)
+    if not (link := moves.links_of(aws, [subnet]).get(subnet)):
+        return None
+    peers = list(target.peers(subnet))
+    if _giver(link, table, peers):
+        _check_table(aws, link, table)
+        return [link.id, subnet, table]
+    accepted: list[str] | None = target.memo.get(ACCEPTED)
+    return accepted if link.table == table and _is_given(link, accepted, peers) else None
 
 
 def _check_table(aws: Aws, link: Link, table: str) -> None:

@@ -1,6 +1,7 @@
 """RouteTable, with its routes and its subnets."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from konverge.aws.errors import ignoring
@@ -8,18 +9,20 @@ from konverge.kinds.ec2 import routes
 from konverge.kinds.ec2 import subnet_moves as moves
 from konverge.kinds.ec2.base import TAGGING, TO_SUBNET, TO_VPC, Ec2Kind
 from konverge.kinds.ec2.routes import RouteSpec, route_changes
-from konverge.kinds.ec2.subnet_moves import AWAITED, associations, links_in, state_of
+from konverge.kinds.ec2.subnet_moves import AWAITED, OFFERED, OWN, Link, associations, links_in, state_of
 from konverge.kinds.native import actions
 from konverge.model.data import Json
 from konverge.model.delta import Delta
+from konverge.model.handover import HandsOver
 from konverge.model.kind import Aws, Finding, Live, Probe, Target, WriteResult
 from konverge.model.marks import IMMUTABLE, Differs
 from konverge.model.spec import IdRef, Name, NameRef, Spec
+from konverge.model.state import USABLE
 from konverge.model.text import some
 
 _CHANGING = ("associating", "disassociating")
-# A memo's key: the subnets that the manifest has listed during an update which has not ended.
-_LISTED = "listedSubnets"
+# A memo's key: the associations that it had when it was adopted or found again. Some may be konverge's.
+_FOUND = "found"
 
 
 class SubnetRef(NameRef):
@@ -32,14 +35,14 @@ class RouteTableSpec(Spec):
     subnetAssociations: Annotated[list[SubnetRef] | None, TO_SUBNET] = None
 
 
-class RouteTable(Ec2Kind):
+class RouteTable(Ec2Kind, HandsOver):
     name = "RouteTable"
     spec = RouteTableSpec
     outputs = ("routeTableId",)
     resource_type = "route-table"
     listing = ("describe_route_tables", "RouteTables")
     id_key, id_filter, id_prefix = "RouteTableId", "route-table-id", "rtb"
-    peer_kinds = moves.PEER_KINDS
+    item_prefix = moves.SUBNET_PREFIX
     reads = ("ec2:DescribeRouteTables",)
     writes = (
         *TAGGING,
@@ -82,6 +85,24 @@ class RouteTable(Ec2Kind):
         )
         return WriteResult(identifier=made["RouteTable"]["RouteTableId"])
 
+    def noted(self, memo: Json, live: Live, applied: Json, wanted: Json | None, delta: Delta) -> Json:
+        """A subnet that an association takes over in this table causes no write that could note it."""
+        held, awaited = links_in(live.raw), set(memo.get(AWAITED, ()))
+        listed = set(wanted["subnetAssociations"] if wanted else ())
+        asked = {*listed, *awaited, *(applied.get("subnetAssociations") or ())}
+        ids = {link.id: subnet for subnet, link in held.items()}
+        found = memo.get(_FOUND, () if applied else ids)
+        notes = {
+            OWN: {it: subnet for it, subnet in ids.items() if subnet in asked or it in memo.get(OWN, ())},
+            _FOUND: [it for it in found if it in ids],
+            OFFERED: {k: v for k, v in memo.get(OFFERED, {}).items() if k in ids and ids[k] not in listed},
+            AWAITED: sorted(awaited - held.keys()),
+            USABLE: memo.get(USABLE)
+            and delta.paths == ["subnetAssociations"]
+            and listed <= {*held, *awaited},
+        }
+        return {name: value for name, value in notes.items() if value}
+
     def update(self, aws: Aws, target: Target, live: Live, delta: Delta) -> WriteResult:
         """Routes come first, so that no subnet joins a table that leads nowhere."""
         if "routes" in delta:
@@ -93,23 +114,26 @@ class RouteTable(Ec2Kind):
     def _set_subnets(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         """A subnet has one table. It is not taken from another, whose owner might take it back."""
         wanted = set(target.fields["subnetAssociations"])
-        held = links_in(live.raw).keys()
+        held, own = links_in(live.raw).keys(), dict(target.memo.get(OWN, {}))
         taken = moves.links_of(aws, wanted - held)
         for subnet in sorted(wanted - held - taken.keys()):
-            aws.client("ec2").associate_route_table(RouteTableId=live.identifier, SubnetId=subnet)
-        # What the manifest never listed is an outsider's, and no other upload is expected to declare it.
-        listed = {*(target.applied.get("subnetAssociations") or ()), *target.memo.get(_LISTED, ())}
-        kept = _let_go(aws, target, live, keeping=wanted, dropped=listed if target.peers_may_arrive else ())
-        waiting = moves.held_elsewhere(taken) or kept
-        memo = {AWAITED: sorted(taken), _LISTED: sorted(wanted | (listed & held))}
-        return WriteResult(waiting=waiting, memo=memo if waiting else {})
+            made = aws.client("ec2").associate_route_table(RouteTableId=live.identifier, SubnetId=subnet)
+            own[made["AssociationId"]] = subnet
+        release = _let_go(aws, replace(target, peers_may_arrive=True), live, keeping=wanted)
+        waiting = moves.held_elsewhere(taken) or release.waiting
+        # An association that names this table cannot move until it may refer to it.
+        is_usable = bool(waiting) and all(_is_held_up(target, link) for link in taken.values())
+        notes = {OWN: own, AWAITED: sorted(taken), OFFERED: release.offered, USABLE: is_usable}
+        return WriteResult(waiting=waiting, memo=target.memo | notes)
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         # Its subnets keep their routes while the deletion could not succeed.
         if _other_uses(live.raw):
             return self.blocked(aws, live)
-        waiting = _let_go(aws, target, live, keeping=(), dropped=())
-        return WriteResult(waiting=waiting) if waiting else super().delete(aws, target, live)
+        release = _let_go(aws, replace(target, peers_may_arrive=False), live, keeping=())
+        if not release.waiting:
+            return super().delete(aws, target, live)
+        return WriteResult(waiting=release.waiting, memo=target.memo | {OFFERED: release.offered})
 
     def destroy(self, aws: Aws, live: Live) -> None:
         aws.client("ec2").delete_route_table(RouteTableId=live.identifier)
@@ -128,20 +152,17 @@ def _other_uses(raw: Json) -> list[str]:
     ]
 
 
-def _let_go(
-    aws: Aws, target: Target, live: Live, keeping: Collection[str], dropped: Collection[str]
-) -> str | None:
-    """Returns what it has to wait for. Those just `dropped` stay even if nothing declares them yet."""
+def _let_go(aws: Aws, target: Target, live: Live, keeping: Collection[str]) -> moves.Release:
     leaving = [link for subnet, link in links_in(live.raw).items() if subnet not in keeping]
-    peers = list(target.peers()) if leaving else []
-    declared = [link for link in leaving if moves.is_declared(link.subnet, peers)]
-    undeclared = [link for link in leaving if link not in declared]
-    for link in undeclared:
-        if link.subnet not in dropped:
-            with ignoring("InvalidAssociationID.NotFound"):
-                aws.client("ec2").disassociate_route_table(AssociationId=link.id)
-    release = moves.hand_over(aws, declared, peers)
-    release.kept += [f"{link.subnet}, which another manifest declares in this table" for link in release.left]
-    if held := some(link.subnet for link in undeclared if link.subnet in dropped):
-        release.kept.append(f"{held} for a minute, in case another manifest declares it")
-    return release.waiting
+    ours = {*target.memo.get(OWN, ()), *target.memo.get(_FOUND, ())}
+    release = moves.let_go(aws, target, leaving, ours)
+    for link in release.free:
+        with ignoring("InvalidAssociationID.NotFound"):
+            aws.client("ec2").disassociate_route_table(AssociationId=link.id)
+    release.kept += [f"{link.subnet}, which {by} declares in this table" for link, by in release.left.items()]
+    return release
+
+
+def _is_held_up(target: Target, link: Link) -> bool:
+    """Whether an association manifest has the subnet, and is waiting for what it refers to."""
+    return any(link.id in peer.holds and peer.blocked for peer in target.peers(link.subnet))

@@ -2,8 +2,12 @@
 
 A subnet with no table uses the VPC's main one, which may be public. So whoever has a subnet keeps it for as
 long as another manifest declares it, and moves it in one call once that manifest is ready. None takes it.
+
+An association carries no mark, so only this exchange makes it the next manifest's: the holder offers the
+subnet, the taker accepts that offer, and then the holder moves it or leaves it.
 """
 
+import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,21 +16,26 @@ from konverge.aws.errors import ignoring
 from konverge.aws.paging import chunks
 from konverge.kinds.ec2.base import FILTER_VALUES, filtered
 from konverge.model.data import Json
-from konverge.model.kind import Aws, Peer
-from konverge.model.manifest import GROUP
-from konverge.model.spec import is_template
+from konverge.model.kind import Aws, Peer, Target
 from konverge.model.text import some
 
 ASSOCIATION = "AWS::EC2::SubnetRouteTableAssociation"
-PEER_KINDS = (
-    (GROUP, "RouteTable"),
-    (GROUP, "EC2SubnetRouteTableAssociation"),
-    (GROUP, "CloudControlResource"),
-    ("ec2.aws.upbound.io", "RouteTableAssociation"),
-)
-# A memo's keys: the subnets that a manifest, its routes in place, is waiting to be given. An association
-# adds the table that it wants them in.
-AWAITED, AWAITED_IN = "awaitedSubnets", "awaitedIn"
+SUBNET_PREFIX = "subnet-"
+
+# The keys of a memo.
+OFFERED = "offered"
+"""A holder's: by the id of each association that it is giving up, the subnet and the start of any wait."""
+OWN = "own"
+"""A table's: by id, the subnet of each association that it has because its manifest listed that."""
+AWAITED = "awaitedSubnets"
+"""A table's: the subnets that it is waiting to be given, with its routes in place."""
+ACCEPTED = "accepted"
+"""An association's: the id that is on offer, its subnet, and the table that it wants that in."""
+
+# Files that go together are ingested apart.
+_ARRIVAL_SECONDS = 60
+# A manifest that is able to take a subnet has looked again by then.
+_ANSWER_SECONDS = 180
 
 
 class Link(NamedTuple):
@@ -39,22 +48,19 @@ class Link(NamedTuple):
 
 @dataclass
 class Release:
-    """What became of the subnets that were not moved or disassociated."""
+    """What became of the subnets that were not moved."""
 
+    free: list[Link] = field(default_factory=list)
+    """These are for the caller to disassociate."""
     kept: list[str] = field(default_factory=list)
     """Each with the reason."""
-    left: list[Link] = field(default_factory=list)
-    """Another manifest wants these where they are."""
+    left: dict[Link, str] = field(default_factory=dict)
+    """Each with the manifest that wants it where it is."""
+    offered: Json = field(default_factory=dict)
 
     @property
     def waiting(self) -> str | None:
         return f"It keeps {some(self.kept)}" if self.kept else None
-
-
-class _Taker(NamedTuple):
-    label: str
-    table: str | None
-    is_ready: bool
 
 
 def state_of(association: Json) -> str:
@@ -106,40 +112,49 @@ def move(aws: Aws, link: Link, table: str) -> str:
     return answer["NewAssociationId"]
 
 
-def is_declared(subnet: str, peers: Iterable[Peer]) -> bool:
-    return any(_takers(subnet, peers))
-
-
-def hand_over(aws: Aws, links: Iterable[Link], peers: Collection[Peer]) -> Release:
-    """For subnets that other manifests declare."""
-    release = Release()
+def let_go(aws: Aws, target: Target, links: Iterable[Link], ours: Collection[str]) -> Release:
+    """One whose id is not among `ours` is an outsider's change, and its repair does not wait for long."""
+    release, now = Release(), time.time()
     for link in links:
-        takers = list(_takers(link.subnet, peers))
-        ready = [taker.table for taker in takers if taker.is_ready and taker.table]
+        takers = {it.label: it for it in target.peers(link.subnet) if it.takes and declares(it, link.subnet)}
+        ready = {table: label for label, it in takers.items() if (table := _ready_with(it, link))}
+        since = target.memo.get(OFFERED, {}).get(link.id, {}).get("since") or now
         if link.table in ready:
-            release.left.append(link)
+            release.left[link] = ready[link.table]
+            release.offered[link.id] = {"subnet": link.subnet}
         elif ready:
             with ignoring("InvalidAssociationID.NotFound"):
-                move(aws, link, ready[0])
+                move(aws, link, min(ready))
+        elif takers and link.id in ours:
+            release.kept.append(f"{link.subnet} until {min(takers)} is ready for it, or stops declaring it")
+            release.offered[link.id] = {"subnet": link.subnet}
+        elif any(it.active for it in takers.values()) and now < since + _ANSWER_SECONDS:
+            release.kept.append(f"{link.subnet} for a few minutes, in case {min(takers)} takes it")
+            release.offered[link.id] = {"subnet": link.subnet, "since": since}
+        elif link.id in ours and target.peers_may_arrive and now < since + _ARRIVAL_SECONDS:
+            release.kept.append(f"{link.subnet} for a minute, in case another manifest declares it")
+            release.offered[link.id] = {"subnet": link.subnet, "since": since}
         else:
-            release.kept.append(f"{link.subnet} until {takers[0].label} is ready for it")
+            release.free.append(link)
     return release
 
 
-def _takers(subnet: str, peers: Iterable[Peer]) -> Iterator[_Taker]:
-    """Only a manifest's own pass can make it ready, so a move never evades a guardrail or a tenant's limits.
+def declares(peer: Peer, subnet: str) -> bool:
+    if peer.type == ASSOCIATION:
+        return pair_in(peer.fields)[0] == subnet
+    return subnet in peer.fields.get("subnetAssociations", ())
 
-    One that was Ready with the subnet has lost it to an outsider, and can have it back at once.
+
+def _ready_with(taker: Peer, link: Link) -> str | None:
+    """Its table. Only its own pass makes it ready, so no move evades a guardrail or a tenant's limits.
+
+    A table that was Ready with the subnet has lost it to an outsider, and can have it back at once.
     """
-    for peer in peers:
-        awaits = subnet in peer.memo.get(AWAITED, ())
-        if peer.type == "RouteTable" and subnet in peer.fields.get("subnetAssociations", ()):
-            had_it = subnet in (peer.confirmed.get("subnetAssociations") or ())
-            yield _Taker(peer.label, peer.identifier, awaits or had_it)
-        elif peer.type == ASSOCIATION:
-            wanted, table = pair = pair_in(peer.fields)
-            if wanted == subnet:
-                awaits = awaits and peer.memo.get(AWAITED_IN) == table
-                # Two that swap subnets each have to let go before they can ask.
-                is_next = peer.replacing and not is_template(table)
-                yield _Taker(peer.label, table, awaits or is_next or pair_in(peer.confirmed) == pair)
+    if not taker.active or taker.blocked:
+        return None
+    if taker.type == ASSOCIATION:
+        table = pair_in(taker.fields)[1]
+        return table if taker.memo.get(ACCEPTED) == [link.id, link.subnet, table] else None
+    has_asked = link.subnet in (*taker.memo.get(AWAITED, ()), *taker.memo.get(OWN, {}).values())
+    had_it = link.subnet in (taker.confirmed.get("subnetAssociations") or ())
+    return taker.identifier if had_it or (has_asked and taker.current) else None

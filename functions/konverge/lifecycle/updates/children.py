@@ -9,10 +9,8 @@ from konverge.model.data import Json, dig, digest
 from konverge.model.delta import Delta
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.record import Record
-from konverge.model.state import Reason
 
-# Files that go together are ingested apart: after adoption or state loss, a parent before its children,
-# and in a move, the manifest that drops an item before the one that takes it.
+# After adoption or state loss, a parent can be ingested before the files that declare its children.
 _ARRIVAL_SECONDS = 60
 _ARRIVING = "Waiting a minute before it undoes what other manifests may declare"
 
@@ -55,12 +53,6 @@ def own_part(s: Situation, kind: Kind, live: Live, delta: Delta) -> OwnPart | No
     if not _differ(delta, found.own, live.fields):
         return None
     return OwnPart(replace(live, fields=found.own), live, found.with_children)
-
-
-def peers_may_arrive(record: Record, now: float) -> bool:
-    """Counted from its last edit, or from when it stopped being Ready, since a selector needs no edit."""
-    since = now if record.status.reason is Reason.SYNCED else record.status.since
-    return now < max(since, record.declared.current.at) + _ARRIVAL_SECONDS
 
 
 def _split(s: Situation, kind: Kind, live: Live, delta: Delta, parts: Sequence[Part] | None) -> Split:
