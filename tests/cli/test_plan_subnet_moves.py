@@ -41,3 +41,13 @@ def test_the_plan_and_the_approval_say_that_a_role_cannot_move_a_subnet(site, ko
     site.settle()
     assert site.reason("CloudControlResource/link") == "ApprovalRequired"
     assert warning in site.message("CloudControlResource/link")
+
+
+def test_the_plan_says_that_a_role_takes_no_part_in_a_handover(site, konverge, plan, project):
+    own = verbatim("two", roleArn=f"arn:aws:iam::{site.cloud.account}:role/handler")
+    rest = [vpc(), subnet(), table("one"), table("two")]
+    for documents in ([*rest, own], rest):
+        change = changes(plan(project("a.yaml", *documents), "-o", "json"))["CloudControlResource/link"]
+        assert "on the VPC's main route table" in " ".join(change["notes"])
+        if own in documents:
+            konverge("apply", "a.yaml", "--wait")

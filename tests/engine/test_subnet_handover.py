@@ -1,7 +1,12 @@
 """Whose a subnet's association is, who is waited for, and for how long."""
 
+from dataclasses import replace
+
 import pytest
 
+from konverge.model.manifest import CLUSTER
+from konverge.references.parents import PARENTS
+from konverge.store.state import Save
 from tests.engine.test_subnet_moves import (
     AN_HOUR,
     LINK,
@@ -223,6 +228,8 @@ def test_history_does_not_call_an_association_that_stays_deleted(site):
     actions = [entry.action for entry in site.history(LINK)]
     assert (actions[-1], "Deleted" in actions) == ("Abandoned", False)
     assert "RouteTable/one" in site.history(LINK)[-1].message
+    last = [event["detail"] for event in site.box.events if event["detail-type"] == "Resource Removed"][-1]
+    assert last["status"]["conditions"][0]["message"] == "Abandoned"
 
 
 @pytest.mark.parametrize(
@@ -268,4 +275,96 @@ def test_tables_and_associations_do_not_wait_for_each_other(site, before, after)
         site.upload(*after, key=OLD)
         site.settle(AN_HOUR)
     assert not {"DisassociateRouteTable", "DeleteResource"} & set(changes(writes))
+    assert_rests_in(site, "two")
+
+
+def test_a_removal_says_which_denied_manifest_it_keeps_the_subnet_for(site):
+    rules = [{"expression": "false", "message": "No"}]
+    deny = manifest("Guardrail", "no", match={"kinds": ["CloudControlResource"]}, rules=rules)
+    site.apply(deny | {"apiVersion": "konverge/v1"}, table("one"), table("two"), key=TABLES)
+    site.apply(link("one"), key=OLD)
+    with site.writes() as writes:
+        site.apply(verbatim("two"), key=OLD)
+    assert writes == []
+    assert "until CloudControlResource/link is ready for it, or stops declaring it" in site.message(LINK)
+    with site.writes() as writes:
+        site.upload(table("one"), table("two"), key=TABLES)
+        site.settle(AN_HOUR)
+    assert_moved_once(site, writes)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([table("one"), verbatim("one", **ROLE)], [table("one", "a")]),
+        ([table("one"), link("one")], [table("one"), verbatim("one", **ROLE)]),
+    ],
+    ids=["from a role", "to a role"],
+)
+def test_a_role_does_not_disturb_a_subnet_that_keeps_its_table(site, before, after):
+    site.apply(*before, key=OLD)
+    with site.writes() as writes:
+        site.apply(*after, key=OLD)
+    assert writes == []
+    assert_rests_in(site, "one")
+
+
+# A loss of state
+
+
+def lose_state(site):
+    site.lose_state()
+    site.sweep()
+    assert site.request(CLUSTER, "resume", {"deployment": True})["ok"]
+
+
+def test_a_table_goes_on_keeping_a_subnet_after_a_loss_of_state(site):
+    site.apply(table("one", "a"), key=OLD)
+    site.apply(table("one"), table("two", "a", "missing"), key=OLD)
+    with site.writes() as writes:
+        lose_state(site)
+        site.settle(AN_HOUR)
+        site.apply(table("one"), table("two", "a"), key=OLD)
+    assert_moved_once(site, writes)
+
+
+def test_a_loss_of_state_gives_no_right_to_an_outsiders_association(site):
+    site.apply(table("one"), key=TABLES)
+    theirs = associate(site, table_id(site, "one"))
+    site.apply(link("one"), key=NEW)
+    with site.writes() as writes:
+        lose_state(site)
+        site.approve(LINK)
+    assert (writes, site.reason(LINK)) == ([], "Conflict")
+    assert theirs in site.message(LINK)
+
+
+def test_an_association_that_was_handed_over_is_still_ours_after_a_loss_of_state(site):
+    site.apply(table("one", "a"), table("two"), key=OLD)
+    site.apply(table("one"), table("two"), link("two"), key=OLD)
+    lose_state(site)
+    assert_rests_in(site, "two")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([table("one", "a"), table("two")], [table("one"), table("two"), link("two")]),
+        ([table("two", "a")], [table("two"), link("two")]),
+        ([table("one"), link("one")], [table("one"), table("two"), link("two", "next")]),
+        ([table("two", "a"), link("two", name="spare", of="b")], [table("two", "a", "b")]),
+    ],
+)
+def test_records_from_before_the_upgrade_hand_over_too(site, before, after):
+    site.apply(*before, key=OLD)
+    for key in site.store.snapshot().records:
+        lease, record = site.store.lease_record(key, 60)
+        items = {each for each in record.state.uses if each.namespace == PARENTS}
+        site.store.unlink((key, each) for each in items)
+        uses = {each: edge for each, edge in record.state.uses.items() if each not in items}
+        old = record.having(replace(record.instance, memo={}), uses=uses)
+        assert site.store.save_and_release([Save(lease, old, False)]) == [None]
+    with site.writes() as writes:
+        site.apply(*after, key=OLD)
+    assert set(changes(writes)) <= {MOVE}
     assert_rests_in(site, "two")

@@ -12,8 +12,9 @@ class HandsOver:
     """How an item's id starts. Each such id in a manifest or a memo gets an edge, by which peers find it."""
 
     @property
-    def takes_items(self) -> bool:
-        return True
+    def bar_to_moves(self) -> str | None:
+        """For a plan: why it hands over, and is handed, only an item that stays where it is."""
+        return None
 
     def noted(self, memo: Json, live: Live, applied: Json, wanted: Json | None, delta: Delta) -> Json:
         """The memo after a read. `wanted` is set if AWS has it, or is about to be given it with `delta`."""

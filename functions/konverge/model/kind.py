@@ -119,6 +119,8 @@ class Peer:
     """What it has applied, by dotted path. Empty unless it is Ready."""
     takes: bool
     """It is not leaving, and may be given an item."""
+    moves: bool
+    """It has no `bar_to_moves`."""
     active: bool
     """It is neither paused nor stuck."""
     blocked: bool

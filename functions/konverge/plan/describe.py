@@ -11,6 +11,7 @@ from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates.difference import difference, reported_delta
 from konverge.lifecycle.updates.partial import explain_losses, losses
 from konverge.model.delta import Delta
+from konverge.model.handover import HandsOver
 from konverge.model.state import Reason
 from konverge.model.text import some
 from konverge.plan import field_changes
@@ -88,6 +89,8 @@ def _describe(planned: PlannedChange, s: Situation, decision: Decision) -> None:
             planned.action = Action.ABANDON
         case decisions.Forget():
             planned.action = Action.FORGET
+    if isinstance(kind, HandsOver) and kind.bar_to_moves and planned.action in (Action.CREATE, Action.DELETE):
+        planned.notes.append(f"Note that {kind.bar_to_moves}")
     if ongoing and planned.action in (Action.CREATE, Action.UPDATE):
         planned.notes.append(f"It goes on to replace {ongoing.old.identifier}")
 

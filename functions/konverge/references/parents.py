@@ -110,10 +110,10 @@ def peers_of(record: Record, kind_of: KindOf, records: Records, item: str) -> It
         is_here = not other.subject.place or other.subject.place.scope == here
         kind = None if other.key == record.key or other.manifest.policy.observe else kind_of(other)
         if has_a_say and is_here and isinstance(kind, HandsOver):
-            yield _as_peer(other, kind, records, kind.takes_items)
+            yield _as_peer(other, kind, records, moves=not kind.bar_to_moves)
 
 
-def _as_peer(record: Record, kind: Kind, records: Records, takes: bool) -> Peer:
+def _as_peer(record: Record, kind: Kind, records: Records, moves: bool) -> Peer:
     found, policy, status = _resolved(record, kind, records), record.manifest.policy, record.status
     known = [*found.values.values(), *(text for _, text in strings(record.manifest.native_spec))]
     fields = dict.fromkeys(found.draft, known) | found.fields
@@ -127,7 +127,8 @@ def _as_peer(record: Record, kind: Kind, records: Records, takes: bool) -> Peer:
         fields={name: value for name, value in fields.items() if name not in policy.ignore},
         memo=record.subject.memo,
         confirmed=record.instance.applied.fields if record.ready else {},
-        takes=takes and policy.may_update and not record.leaving,
+        takes=policy.may_update and not record.leaving,
+        moves=moves,
         active=not (is_paused or (is_current and status.reason in STUCK)),
         blocked=status.reason is Reason.REFERENCE_NOT_READY,
         current=is_current,

@@ -16,23 +16,23 @@ from konverge.model.kind import Aws, Live, Peer, Probe, Target, Verdict, WriteRe
 _MOVE = "move"
 # While a VPC is being replaced, the new table can be there well before the new subnet.
 _PATIENCE_SECONDS = 900
-_FALLS_BACK = "until the new association is made, the subnet is on the VPC's main route table"
+_CANNOT_MOVE = "with a roleArn, a subnet that changes its table is on the VPC's main route table meanwhile"
 
 
 class SubnetAssociation(CloudControlKind, HandsOver):
     item_prefix = moves.SUBNET_PREFIX
 
     @property
-    def takes_items(self) -> bool:
+    def bar_to_moves(self) -> str | None:
         """With a role of its own, only the handler is known to have the right to move a subnet."""
-        return "RoleArn" not in self._request
+        return _CANNOT_MOVE if "RoleArn" in self._request else None
 
     def judge(self, change: Change, live: Live) -> Verdict:
         verdict = super().judge(change, live)
         if not self._node(change).fact("moves"):
             return verdict
-        if not self.takes_items:
-            return replace(verdict, frozen=f"with a roleArn it cannot be moved, so {_FALLS_BACK}")
+        if self.bar_to_moves:
+            return replace(verdict, frozen=self.bar_to_moves)
         return Verdict(renews=["identifier", self.type.root.manifest_key("Id")])
 
     def noted(self, memo: Json, live: Live, applied: Json, wanted: Json | None, delta: Delta) -> Json:
@@ -55,7 +55,7 @@ class SubnetAssociation(CloudControlKind, HandsOver):
             return WriteResult(waiting=f"{subnet} is no longer being handed over", memo={})
         if link.table != table and accepted != [link.id, subnet, table]:
             _check_table(aws, link, table)
-        if self.takes_items and (giver := _giver(link, table, peers)):
+        if (link.table == table or not self.bar_to_moves) and (giver := _giver(link, table, peers)):
             waiting = f"Waiting for {giver.label} to hand {subnet} over"
             return WriteResult(waiting=waiting, memo={ACCEPTED: [link.id, subnet, table]}, from_peer=True)
         if link.table != table:
@@ -81,10 +81,10 @@ class SubnetAssociation(CloudControlKind, HandsOver):
         return WriteResult(identifier=moves.move(aws, link, table), memo={})
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
-        if not self.takes_items:
-            return super().delete(aws, target, live)
-        accepted = _accepted_ahead(aws, target)
-        release = moves.let_go(aws, target, [link := _link(live)], ours=[link.id])
+        link, may_move = _link(live), not self.bar_to_moves
+        accepted = _accepted_ahead(aws, target) if may_move else None
+        target = replace(target, peers_may_arrive=target.peers_may_arrive and may_move)
+        release = moves.let_go(aws, target, [link], ours=[link.id], moves=may_move)
         result = super().delete(aws, target, live) if release.free else WriteResult(waiting=release.waiting)
         memo = (result.memo or {}) | present(**{OFFERED: release.offered, ACCEPTED: accepted})
         return replace(result, memo=memo, left_to=release.left.get(link))

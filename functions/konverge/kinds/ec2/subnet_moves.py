@@ -112,11 +112,13 @@ def move(aws: Aws, link: Link, table: str) -> str:
     return answer["NewAssociationId"]
 
 
-def let_go(aws: Aws, target: Target, links: Iterable[Link], ours: Collection[str]) -> Release:
+def let_go(
+    aws: Aws, target: Target, links: Iterable[Link], ours: Collection[str], moves: bool = True
+) -> Release:
     """One whose id is not among `ours` is an outsider's change, and its repair does not wait for long."""
     release, now = Release(), time.time()
     for link in links:
-        takers = {it.label: it for it in target.peers(link.subnet) if it.takes and declares(it, link.subnet)}
+        takers = {it.label: it for it in target.peers(link.subnet) if _can_take(it, link, moves)}
         ready = {table: label for label, it in takers.items() if (table := _ready_with(it, link))}
         since = target.memo.get(OFFERED, {}).get(link.id, {}).get("since") or now
         if link.table in ready:
@@ -145,6 +147,15 @@ def declares(peer: Peer, subnet: str) -> bool:
     return subnet in peer.fields.get("subnetAssociations", ())
 
 
+def _can_take(peer: Peer, link: Link, moves: bool) -> bool:
+    is_in_reach = (moves and peer.moves) or _table_of(peer) == link.table
+    return peer.takes and is_in_reach and declares(peer, link.subnet)
+
+
+def _table_of(peer: Peer) -> str | None:
+    return pair_in(peer.fields)[1] if peer.type == ASSOCIATION else peer.identifier
+
+
 def _ready_with(taker: Peer, link: Link) -> str | None:
     """Its table. Only its own pass makes it ready, so no move evades a guardrail or a tenant's limits.
 
@@ -152,9 +163,9 @@ def _ready_with(taker: Peer, link: Link) -> str | None:
     """
     if not taker.active or taker.blocked:
         return None
+    table = _table_of(taker)
     if taker.type == ASSOCIATION:
-        table = pair_in(taker.fields)[1]
         return table if taker.memo.get(ACCEPTED) == [link.id, link.subnet, table] else None
     has_asked = link.subnet in (*taker.memo.get(AWAITED, ()), *taker.memo.get(OWN, {}).values())
     had_it = link.subnet in (taker.confirmed.get("subnetAssociations") or ())
-    return taker.identifier if had_it or (has_asked and taker.current) else None
+    return table if had_it or (has_asked and taker.current) else None
