@@ -105,6 +105,24 @@ def test_the_users_of_a_withdrawn_share_are_remembered_through_a_loss_of_state(s
     assert "SecurityGroup/jobs in red" in site.message("platform/VPC/main")
 
 
+def test_a_repair_that_has_to_be_tried_again_keeps_a_withdrawn_share(site, platform):
+    platform(share(vpc()))
+    site.apply(security_group(vpcRef={"name": "main", "namespace": "platform"}), key=RED)
+    platform(share(vpc(), None))
+    ec2 = site.client("ec2", account=SHARED)
+    ec2.delete_security_group(GroupId=site.status(GROUP)["groupId"])
+    site.cloud.faults.read_lag(20)
+    site.box.sweep()
+    site.settle(15)
+    binding = site.record(GROUP).instance.binding
+    assert not binding.seen
+    # The new one goes before any read has shown it.
+    ec2.delete_security_group(GroupId=binding.identifier)
+    site.settle()
+    site.approve(GROUP)
+    assert site.reason(GROUP) == "Synced"
+
+
 def test_a_shared_resource_is_never_changed_adopted_or_observed(site, platform):
     table = manifest("RouteTable", "t", vpcRef={"name": "main"})
     bucket = manifest("S3Bucket", "data", bucketName="data")

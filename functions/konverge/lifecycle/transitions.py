@@ -299,8 +299,9 @@ def _unbound(record: Record, by: str | None, now: float) -> Record:
         record = journal.begun(record, Action.REPAIRED, journal.from_drift(record), now)
     # Users stay on a replacement's old instance meanwhile.
     new = _without_instance(record, state.status.outputs if state.replacement else {})
+    is_repair = (binding and binding.seen) or journal.is_open(record, Action.REPAIRED)
     # Making it again is a repair, so it keeps the use of what is no longer shared with it.
-    new = new.having(resolved=borrowed(record) if binding and binding.seen else {})
+    new = new.having(resolved=borrowed(record) if is_repair else {})
     if not state.schedule.failures:
         return new
     # Trying a failed create again is no news.
