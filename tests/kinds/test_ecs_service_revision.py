@@ -2,6 +2,7 @@
 
 import pytest
 
+from konverge_sandbox.strict.ecs.services import Ecs
 from tests.kinds.cases.ecs import current_revision, ecs, look_at_service
 from tests.kinds.test_ecs_service import ADDRESS, WEB, assert_ready_and_quiet, deploy, updates
 from tests.support.site import operations
@@ -72,4 +73,19 @@ def test_a_rollout_is_compared_with_its_own_revision(site):
 
 def test_under_another_controller_a_connector_is_compared_with_what_was_sent(site):
     deploy(site, deploymentController={"type": "CODE_DEPLOY"}, gatewayConnectors=[HTTP])
+    assert_ready_and_quiet(site)
+
+
+def test_a_revision_that_ecs_does_not_show_is_no_drift(site, monkeypatch):
+    deploy(site, gatewayConnectors=[HTTP], monitoring=every(20, [CPU]))
+
+    def missing(_, params):
+        failures = [{"arn": arn, "reason": "MISSING"} for arn in params["serviceRevisionArns"]]
+        return {"serviceRevisions": [], "failures": failures}
+
+    monkeypatch.setattr(Ecs, "describe_service_revisions", missing)
+    with site.calls() as calls:
+        site.sweep()
+        deploy(site, gatewayConnectors=[HTTP], monitoring=every(20, [MEMORY]))
+    assert updates(calls) == [{"monitoring": every(20, [MEMORY])}]
     assert_ready_and_quiet(site)

@@ -98,3 +98,13 @@ def test_a_region_that_fails_is_not_taken_for_empty(site, refuse_ec2):
     site.apply(role())
     assert site.reason(PROFILE) == "Deleting"
     assert site.client("iam").get_instance_profile(InstanceProfileName="p")
+
+
+def test_a_region_that_does_not_answer_is_named(site, refuse_ec2):
+    site.apply(role(), profile())
+    refuse_ec2(lambda region: region == "sa-east-1", AwsError("Unavailable", "down", 503))
+    site.apply(role())
+    assert "Cannot tell whether instances in sa-east-1 use it" in site.message(PROFILE)
+    site.client("iam").delete_instance_profile(InstanceProfileName="p")
+    site.settle()
+    assert site.record(PROFILE) is None

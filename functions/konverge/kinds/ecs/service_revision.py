@@ -5,7 +5,7 @@ from typing import Any
 
 from konverge.aws.paging import chunks
 from konverge.kinds.ecs import base
-from konverge.kinds.ecs.rollout import controller_of, primary_of
+from konverge.kinds.ecs.rollout import primary_of
 from konverge.kinds.ecs.specs import includes, pruned, short
 from konverge.model.context import Context
 from konverge.model.data import Json
@@ -13,20 +13,25 @@ from konverge.model.delta import Change
 from konverge.model.kind import Aws
 
 ONLY_IN_REVISION = ("gatewayConnectors", "monitoring")
+UNREAD = "revisionUnread"
+"""Among the live fields. The two are then compared with what was last sent."""
 _REVISIONS_PER_CALL = 20
 _USUAL_RESOLUTION = 60
 
 
 def add_revised_fields(aws: Aws, services: Iterable[Json]) -> None:
-    """Adds them to each description."""
-    by_arn = {arn: service for service in services if (arn := _current_revision(service))}
-    for arns in chunks(by_arn, _REVISIONS_PER_CALL):
+    """Adds them to each description, or `UNREAD` where ECS shows no revision."""
+    by_arn = {}
+    for service in services:
+        service[UNREAD] = True
+        by_arn[_current_revision(service)] = service
+    for arns in chunks(filter(None, by_arn), _REVISIONS_PER_CALL):
         answer = aws.client("ecs").describe_service_revisions(serviceRevisionArns=arns)
-        # One that is missing is older than revisions, and so than these fields.
         base.check_failures(answer)
         for revision in map(dict, answer["serviceRevisions"]):
-            found = {name: revision[name] for name in ONLY_IN_REVISION if name in revision}
-            by_arn[str(revision["serviceRevisionArn"])].update(found)
+            service = by_arn[str(revision["serviceRevisionArn"])]
+            service.update({name: revision[name] for name in ONLY_IN_REVISION if name in revision})
+            del service[UNREAD]
 
 
 def _current_revision(service: Json) -> str | None:
@@ -36,7 +41,13 @@ def _current_revision(service: Json) -> str | None:
     return arns[0] if len(arns) == 1 else next((arn for arn in arns if short(arn) == number), None)
 
 
-def resolutions(monitoring: Json) -> Json:
+def monitoring_changes(path: str, wanted: Any, last: Any, actual: Any, context: Context) -> Iterator[Change]:
+    old = last if (is_unread := UNREAD in context.live) else actual
+    if _resolutions(old or {}) != _resolutions(wanted or {}):
+        yield Change(path, old, wanted or {"metricConfigurations": []}, blind=is_unread)
+
+
+def _resolutions(monitoring: Json) -> Json:
     """By metric, however they are grouped."""
     return {
         name: each["resolutionSeconds"]
@@ -49,8 +60,7 @@ def resolutions(monitoring: Json) -> Json:
 def connector_changes(path: str, wanted: Any, last: Any, actual: Any, context: Context) -> Iterator[Change]:
     """ECS may fill in defaults, so only `last` tells that a member was taken out of the manifest."""
     new, old = _comparable(wanted), _comparable(actual)
-    if actual is None and controller_of(context.live) != "ECS":
-        # There is no revision to read.
+    if UNREAD in context.live:
         if new != _comparable(last):
             yield Change(path, last, wanted or [], blind=True)
     elif old != new and not (includes(old, new) and (last is None or includes(new, _comparable(last)))):

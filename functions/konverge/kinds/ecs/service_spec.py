@@ -4,7 +4,7 @@ from typing import Annotated
 
 from konverge.kinds.ec2.base import TO_GROUP, TO_SUBNET
 from konverge.kinds.ecs.rollout import primary_of
-from konverge.kinds.ecs.service_revision import connector_changes, resolutions
+from konverge.kinds.ecs.service_revision import UNREAD, connector_changes, monitoring_changes
 from konverge.kinds.ecs.specs import CapacityStrategy, EcsName, NamespaceRef, marked, pruned, short, spec_of
 from konverge.kinds.shapes import block_of
 from konverge.model.data import Json, dig, present
@@ -119,7 +119,10 @@ ServiceSpec = spec_of(
         "GatewayConnectorList", Differs(connector_changes, takes_context=True), Resets([])
     ),
     monitoring=marked(
-        "MonitoringConfiguration", WHOLE, Means(resolutions), Resets({"metricConfigurations": []})
+        "MonitoringConfiguration",
+        WHOLE,
+        Differs(monitoring_changes, takes_context=True),
+        Resets({"metricConfigurations": []}),
     ),
     # konverge's own options.
     triggers=Annotated[dict[str, str] | None, WRITE_ONLY, Resets(None)],
@@ -153,6 +156,7 @@ def fields_in(service: Json) -> Json:
     return {
         **{name: service[name] for name in ServiceSpec.model_fields if name in service and name != "tags"},
         **{name: primary[name] for name in ONLY_IN_DEPLOYMENT if name in primary},
+        **({UNREAD: True} if UNREAD in service else {}),
         "clusterName": service["clusterArn"],
         "taskDefinitionArn": service.get("taskDefinition"),
         "role": service.get("roleArn"),
@@ -184,7 +188,7 @@ def exported(fields: Json) -> Json:
         del spec["role"]
     if fields.get("schedulingStrategy") == "DAEMON":
         del spec["desiredCount"]
-    spec = {name: pruned(value) for name, value in spec.items()}
+    spec = {name: pruned(value) for name, value in spec.items() if name != UNREAD}
     if "alarms" in deployment:
         # Their list of names is required, even when it is empty.
         spec["deploymentConfiguration"]["alarms"] = {"alarmNames": []} | deployment["alarms"]

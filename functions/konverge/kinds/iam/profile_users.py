@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import botocore.session
-from botocore.exceptions import ClientError
+from botocore.exceptions import BotoCoreError, ClientError
 
 from konverge.aws.errors import code_of, ignoring, message_of
 from konverge.aws.paging import listed
 from konverge.model.data import grouped
+from konverge.model.errors import Retryable
 from konverge.model.kind import Aws
 
 _DENIED = "UnauthorizedOperation"
@@ -50,9 +51,12 @@ class ProfileUsers:
         if region not in self._by_region:
             try:
                 self._by_region[region] = _by_profile(aws.in_region(region))
-            except ClientError as error:
-                if code_of(error) not in _CLOSED:
-                    raise
+            except (BotoCoreError, ClientError) as error:
+                if not (isinstance(error, ClientError) and code_of(error) in _CLOSED):
+                    raise Retryable(
+                        f"Cannot tell whether instances in {region} use it ({error}). "
+                        "If none can, delete the profile by hand"
+                    ) from error
                 self._by_region[region], self._refusals[region] = {}, error
         return self._by_region[region]
 
