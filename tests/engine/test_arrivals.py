@@ -178,6 +178,11 @@ def test_a_tenant_whose_ingest_has_crashed_delays_no_other_namespace(site):
     ("good", "rejected"),
     [
         ([provider("prod")], [provider("prod", defualt=True)]),
+        ([provider("prod")], [provider("default"), vpc("other", cidrBlok="")]),
+        (
+            [NO_VPCS | {"metadata": {"name": "old"}, "spec": NO_VPCS["spec"] | {"action": "warn"}}],
+            [NO_VPCS, vpc("other", cidrBlok="")],
+        ),
         ([provider("prod")], [provider("prod", default=True), vpc("other", cidrBlok="")]),
         (
             [provider("dev", DEV), namespace("old", "dev")],
@@ -185,11 +190,25 @@ def test_a_tenant_whose_ingest_has_crashed_delays_no_other_namespace(site):
         ),
     ],
 )
-def test_a_rejected_edit_that_chooses_a_provider_holds_too(site, good, rejected):
+def test_a_rejected_edit_that_chooses_a_provider_or_a_guardrail_holds_too(site, good, rejected):
     site.apply(*good, key=PROVIDERS)
     site.upload(*rejected, key=PROVIDERS)
     site.apply(vpc())
     assert (site.reason("VPC/main"), site.vpcs()) == ("ReferenceNotReady", [])
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        yaml.safe_dump(provider("dev", DEV)),
+        yaml.safe_dump(namespace("blue", "dev")),
+        "# Needs kind: AWSProvider\n",
+    ],
+)
+def test_a_rejected_source_that_cannot_matter_holds_nothing(site, beside):
+    site.apply(f"{beside}---\n{yaml.safe_dump(vpc('other', cidrBlok=''))}", key=PROVIDERS)
+    site.apply(vpc())
+    assert (site.report(PROVIDERS)["valid"], site.reason("VPC/main")) == (False, "Synced")
 
 
 def test_apply_cannot_order_two_files_that_each_have_a_provider_and_a_resource(site):

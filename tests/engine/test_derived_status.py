@@ -148,3 +148,14 @@ def test_the_engine_names_the_parts_that_the_reader_makes(document):
     assert parsed.valid, parsed.problems
     holder, *rest = (each.manifest for each in parsed.documents)
     assert derived_from(holder) == [each.key for each in rest if not each.policy.observe]
+
+
+@pytest.mark.parametrize("skip", range(6))
+def test_an_edit_is_not_ready_before_its_part_is_declared(site, skip):
+    site.apply(queue(policy=allowing("old")))
+    refuse(site, "UPDATE")
+    site.box.crash("dynamodb", "UpdateItem", "before", skip)
+    site.upload(queue(policy=allowing("new")))
+    site.settle(30)
+    shown = site.condition(JOBS)
+    assert (shown["status"], shown["observedGeneration"]) != ("True", 2)

@@ -5,8 +5,8 @@ import pytest
 from konverge.model.layout import NAMELESS, status_key
 from konverge.model.manifest import CLUSTER
 from tests.engine.test_unknown_outcomes import SUBSCRIPTION, subscription
-from tests.support.manifests import DISPOSABLE, manifest, role
-from tests.support.site import STACK
+from tests.support.manifests import DISPOSABLE, manifest, role, vpc
+from tests.support.site import STACK, operations
 
 LABEL = "SNSSubscription/s"
 BLUEPRINT = {
@@ -235,3 +235,39 @@ def test_a_backup_from_before_a_rename_moves_it_again(site):
     resume(site)
     site.sweep()
     assert (made(site), site.reasons()) == (first, {"SNSSubscription/t": "Synced"})
+
+
+@pytest.mark.parametrize("document", [subscription, lambda: manifest("SQSQueue", "s"), lambda: vpc("s")])
+def test_a_rename_that_is_uploaded_while_state_is_lost_keeps_the_resource(site, document):
+    site.apply(document())
+    site.lose_state()
+    renamed = document() | {"metadata": {"name": "t", "annotations": {"konverge/moved-from": "s"}}}
+    with site.writes() as writes:
+        site.apply(renamed)
+        site.sweep()
+    assert site.reasons() == {f"{renamed['kind']}/t": "Synced"}
+    assert not {"CreateResource", "CreateVpc"} & set(operations(writes))
+
+
+def test_such_a_rename_asks_if_no_status_object_has_the_old_name(site):
+    site.apply(subscription())
+    lose_state(site)
+    site.apply(subscription() | {"metadata": {"name": "t", "annotations": {"konverge/moved-from": "s"}}})
+    assert (site.reason("SNSSubscription/t"), len(made(site))) == ("ApprovalRequired", 1)
+
+
+def test_one_that_was_only_observed_at_first_is_listed_too(site):
+    site.apply(role(), subscription({"konverge/observe": "nothing"}))
+    older = status_object(site)
+    site.apply(role(), subscription())
+    lose_state(site, older)
+    site.sweep()
+    assert (site.reason(LABEL), len(made(site))) == ("ApprovalRequired", 1)
+
+
+def test_a_crash_in_another_file_that_declares_it_is_no_loss(site):
+    site.box.crash("s3", "PutObject", "after")
+    site.start(subscription())
+    site.start(subscription(), key="manifests/b.yaml")
+    site.apply("")
+    assert (site.box.crashes, site.reason(LABEL)) == ([], "Synced")

@@ -6,13 +6,14 @@ would then be made twice. So each is put on its namespace's list before it gets 
 
 import json
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 
 from konverge.kinds.registry import kind_for
 from konverge.lifecycle.status.recovery import LastKnown, instances_in
 from konverge.model.data import grouped
-from konverge.model.layout import NAMELESS, status_key
+from konverge.model.layout import NAMELESS, status_key, tenant_of
 from konverge.model.manifest import Key, Manifest
 from konverge.model.record import Record
 from konverge.model.renames import former_keys
@@ -31,49 +32,81 @@ class Recovery:
         manifests: Mapping[Key, Manifest],
         known: Mapping[Key, Record],
     ) -> None:
-        self._deployment, self._name = deployment, source.name
+        self._deployment, self._source = deployment, source
         inventory, new = set(source.keys), manifests.keys() - known.keys()
-        arriving = manifests.keys() - inventory if source.whole else manifests.keys()
-        self._added = {key for key in arriving if _is_nameless(manifests[key])}
+        unlisted = (
+            key
+            for key, each in manifests.items()
+            if key not in known
+            or key not in inventory
+            or not source.whole
+            or _loses_its_name(known[key], each)
+        )
+        self._added = {key for key in unlisted if _is_nameless(manifests[key])}
         dropped = inventory - manifests.keys()
         self._dropped = {key for key in dropped if key not in known or _is_cloud_control(known[key].manifest)}
-        namespaces = {key.namespace for key in self._added | self._dropped}
-        self._lists = {name: deployment.bucket.read(NAMELESS + name) for name in sorted(namespaces)}
-        listed = {key: names for each in self._lists.values() for key, names in _entries(each).items()}
-        # The inventory grows before the list does, so a key in both was left by a crash, and not by a loss.
-        crashed = inventory if source.listed_by and deployment.is_state_table(source.listed_by) else ()
-        self._lost = {key for key in self._added & new if key in listed and key not in crashed}
+        self._lists: dict[str, Content | None] = {}
+        self._entries = cache(lambda namespace: _entries(self._list(namespace)))
 
+        formers = {key: _former_keys(source, manifests, key) for key in new}
+        renamed = deployment.store.records(old for keys in formers.values() for old in keys)
+        names = {key: [key, *(it for it in formers[key] if it not in renamed)] for key in new}
+        self._lost = self._lost_among(name for key in self._added & new for name in names[key])
         # A whole source's own status object is news only after a restore.
-        reports = {name for key in self._lost for name in listed[key]}
+        reports = {name for sources in self._lost.values() for name in sources}
         reports |= {source.name} if new and not source.whole else set()
-        found = dict.fromkeys(self._lost, LastKnown())
-        for name in sorted(reports):
-            wanted = new if name == source.name else self._lost
-            found |= {key: each for key, each in self._instances_of(name).items() if key in wanted}
-        self.instances = _but_renamed(deployment, found, manifests)
+        found = {name: self._instances_of(name) for name in sorted(reports)}
+        self.instances: dict[Key, LastKnown] = {}
         """Of the keys that have no record, those that an earlier table had."""
+        for key in new if found else ():
+            instance = self._last_known(names[key], found)
+            # A restored table may still have it under its old name, from which it then moves again.
+            uids = [renamed[it].declared.uid for it in formers[key] if it in renamed]
+            if instance and not (uids and instance.uid in ("", *uids)):
+                self.instances[key] = instance
 
-    def listed_by(self, source: Source) -> str:
+    def _lost_among(self, keys: Iterable[Key]) -> dict[Key, list[str]]:
+        """Those that another table listed, each with the sources that declared it."""
+        listed = {key: names for key in keys if (names := self._entries(key.namespace).get(key))}
+        others = {name for names in listed.values() for name in names} - {self._source.name}
+        sources = (
+            [self._source, *self._deployment.store.sources_named(sorted(others)).values()] if listed else []
+        )
+        # The inventory grows before the list does, so a key in both was left by a crash, and not by a loss.
+        ours = (it for it in sources if it.listed_by and self._deployment.is_state_table(it.listed_by))
+        crashed = {(it.name, key) for it in ours for key in it.keys}
+        return {key: names for key, names in listed.items() if any((it, key) not in crashed for it in names)}
+
+    def _last_known(
+        self, names: Sequence[Key], reports: Mapping[str, Mapping[Key, LastKnown]]
+    ) -> LastKnown | None:
+        """`names` are its key and its former ones. Another source may still declare one of the latter."""
+        key, *formers = names
+        own = reports.get(self._source.name, {})
+        found = [own.get(key), *(reports[name].get(key) for name in self._lost.get(key, ()))]
+        found += [own[old].having(moved_from=old) for old in formers if old in own and own[old].identifier]
+        return next(filter(None, found), LastKnown() if self._lost.keys() & names else None)
+
+    def listed_by(self) -> str:
         """For `Source.listed_by`."""
         if not self._added:
-            return source.listed_by
+            return self._source.listed_by
         return "" if self._lost else self._deployment.table_identity()
 
     def write_lists(self) -> None:
         """Call it once the inventory has grown, and before the records are stored."""
-        for namespace, keys in grouped((key.namespace, key) for key in self._added | self._dropped).items():
-            stored = self._lists[namespace]
-            while not self._rewrite(namespace, stored, keys):
-                stored = self._deployment.bucket.read(NAMELESS + namespace)
+        keys = self._added | self._dropped | self._lost.keys()
+        for namespace, some in grouped((key.namespace, key) for key in sorted(keys)).items():
+            while not self._rewrite(namespace, some):
+                del self._lists[namespace]
 
-    def _rewrite(self, namespace: str, stored: Content | None, keys: Collection[Key]) -> bool:
+    def _rewrite(self, namespace: str, keys: Iterable[Key]) -> bool:
         """False if another writer got in."""
-        before = _entries(stored)
-        after = dict(before)
+        stored, name = self._list(namespace), self._source.name
+        after = dict(before := _entries(stored))
         for key in keys:
-            others = set() if key in self._lost else set(before.get(key, ())) - {self._name}
-            after[key] = sorted(others | {self._name} if key in self._added else others)
+            others = set() if key in self._lost else set(before.get(key, ())) - {name}
+            after[key] = sorted(others | {name} if key in self._added else others)
         after = {key: after[key] for key in sorted(after) if after[key]}
         with suppress(Overwritten):
             if after != before:
@@ -81,9 +114,22 @@ class Recovery:
             return True
         return False
 
+    def _list(self, namespace: str) -> Content | None:
+        if namespace not in self._lists:
+            self._lists[namespace] = self._deployment.bucket.read(NAMELESS + namespace)
+        return self._lists[namespace]
+
     def _instances_of(self, source: str) -> dict[Key, LastKnown]:
         report = self._deployment.bucket.read(status_key(source))
         return instances_in(report.data, report.metadata, time.time()) if report else {}
+
+
+def _former_keys(source: Source, manifests: Mapping[Key, Manifest], key: Key) -> list[Key]:
+    """A name that is declared again is another resource's, and a tenant takes nothing from elsewhere."""
+    tenant = tenant_of(source.name)
+    return [
+        it for it in former_keys(manifests[key]) if it not in manifests and tenant in (None, it.namespace)
+    ]
 
 
 def _entries(stored: Content | None) -> dict[str, list[str]]:
@@ -102,14 +148,5 @@ def _is_nameless(manifest: Manifest) -> bool:
     return bool(may_create and kind and not kind.aws_name(manifest.native_spec))
 
 
-def _but_renamed(
-    deployment: Deployment, found: Mapping[Key, LastKnown], manifests: Mapping[Key, Manifest]
-) -> dict[Key, LastKnown]:
-    """A restored table may still have the resource under its old name, which the new one then takes over."""
-    formers = {key: list(former_keys(manifests[key])) for key in found}
-    records = deployment.store.records(old for keys in formers.values() for old in keys)
-    return {
-        key: each
-        for key, each in found.items()
-        if not any(old in records and each.uid in ("", records[old].declared.uid) for old in formers[key])
-    }
+def _loses_its_name(record: Record, manifest: Manifest) -> bool:
+    return record.manifest != manifest and not _is_nameless(record.manifest)

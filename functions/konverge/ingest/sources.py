@@ -1,14 +1,14 @@
 """Make the state table say what a source says. Safe to repeat, and to resume after a crash."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate, groupby
 
 from konverge.aws.errors import classified
 from konverge.ingest.arrivals.holds import QUIET_SECONDS, hold_new_namespaces, was_ordered
-from konverge.ingest.arrivals.mentions import blocks_arrivals
+from konverge.ingest.arrivals.mentions import blocked_namespaces
 from konverge.ingest.doubts import asks_to_keep, doubt_of
 from konverge.ingest.grants import missing_grants
 from konverge.ingest.guardrails import lost_guardrails, restore_guardrail
@@ -19,6 +19,7 @@ from konverge.kinds.registry import kind_of
 from konverge.lifecycle.inventory import declare, withdraw
 from konverge.manifests.parse import MAX_SOURCE_BYTES, Parsed, parse, problem
 from konverge.model.data import canonical
+from konverge.model.derived import derived_from
 from konverge.model.errors import Terminal
 from konverge.model.layout import tenant_of
 from konverge.model.manifest import CLUSTER, Key, Manifest
@@ -77,13 +78,13 @@ def _ingest(deployment: Deployment, lease: Lease, source: Source, hint: Changed)
     parsed.problems += _crowded(parsed, known)
     parsed.problems += missing_grants(deployment.settings, parsed.documents)
     # A crash may have come between a new namespace's hold and the order for its review.
-    holds_arrivals = source.blocks_arrivals or bool(source.keys and not source.version)
+    holds_arrivals = source.blocks or (source.keys and not source.version)
     if parsed.valid:
         result = _accept(deployment, lease, source, hint, content, parsed, known)
     else:
         assert content
         expansion, result = None, source.unfinished(unheeded=source.unheeded or asks_to_keep(content.data))
-        result.blocks_arrivals = blocks_arrivals(store, source, content.data, parsed)
+        result.blocks = blocked_namespaces(store, source, content.data, parsed)
     unindex(deployment, name, source.expanded_with.keys() - (expansion.expanded_with if expansion else ()))
     deployment.sources_queue.send([REVIEW_ARRIVALS] if holds_arrivals else [], delay=1)
     logger.info("Ingested" if parsed.valid else "Rejected", extra={"source": name})
@@ -115,7 +116,7 @@ def _accept(
     # The inventory grows first, so a crash leaves no record that it does not list.
     source.keys, source.listed_by = (
         list(dict.fromkeys([*source.keys, *manifests])),
-        recovery.listed_by(source),
+        recovery.listed_by(),
     )
     store.save_source(lease, source.unfinished(), done=False)
     recovery.write_lists()
@@ -126,7 +127,7 @@ def _accept(
         store.note_removals({key.namespace for key in dropped}, now)
     removal = Removal(at=now, due=now + grace, doubt=doubt)
     first = partial(first_records, kind_of=kind_of, instances=recovery.instances, arriving=arriving)
-    _declare_all(store, _declarations(source, manifests, content, now), known, first)
+    _declare_all(store, _declarations(source, _in_turn(manifests, known), content, now), known, first)
     withdrawal = partial(_withdraw, source.name, removal)
     store.redeclare_each({key: withdrawal for key in source.keys if key in dropped}, known)
     if dropped:
@@ -153,10 +154,10 @@ def _crowded(parsed: Parsed, known: Mapping[Key, Record]) -> list[Problem]:
 
 
 def _declarations(
-    source: Source, manifests: Mapping[Key, Manifest], content: Content | None, now: float
+    source: Source, manifests: Iterable[Manifest], content: Content | None, now: float
 ) -> Iterator[Declaration]:
     version, origin = (content.version, content.origin) if content else (None, None)
-    for manifest in _in_turn(manifests):
+    for manifest in manifests:
         yield Declaration(source=source.name, manifest=manifest, at=now, version=version, origin=origin)
 
 
@@ -176,13 +177,14 @@ def _declare_all(
                         store.redeclare(key, known.get(key), partial(_declare, each))
 
 
-def _in_turn(manifests: Mapping[Key, Manifest]) -> list[Manifest]:
-    """An instance follows its last member, or it could be Ready by what they were before this edit."""
+def _in_turn(manifests: Mapping[Key, Manifest], known: Container[Key]) -> list[Manifest]:
+    """An instance follows its members and a holder its parts, or it could be Ready by their old status."""
+    parts = {key for each in manifests.values() for key in derived_from(each) if key in known}
     members = {key: it.members for key, each in manifests.items() if (it := each.meaning.expansion)}
     awaited = {key: {member for member in keys if member in manifests} for key, keys in members.items()}
     first = (each for key, each in manifests.items() if not awaited.get(key))
     ordered = []
-    for manifest in sorted(first, key=_turn):
+    for manifest in sorted(first, key=lambda each: _turn(each, each.key in parts)):
         ordered.append(manifest)
         while (key := manifest.meaning.member_of) and manifest.key in awaited.get(key, ()):
             awaited[key].remove(manifest.key)
@@ -206,13 +208,15 @@ def _together(declarations: Iterable[Declaration]) -> Iterator[list[Declaration]
         yield batch
 
 
-def _turn(manifest: Manifest) -> int:
+def _turn(manifest: Manifest, is_known_part: bool) -> int:
     """Providers and namespaces come first, or their resources could start in the wrong account. What
     selects by label comes last, or it could start with only some of its matches."""
     if manifest.key.namespace == CLUSTER:
         return 0
+    if is_known_part:
+        return 1
     has_selector = '"matchLabels"' in canonical(manifest.spec)
-    return 2 if has_selector or any(link.labels for link in manifest.meaning.links) else 1
+    return 3 if has_selector or any(link.labels for link in manifest.meaning.links) else 2
 
 
 def _declare(declaration: Declaration, record: Record | None) -> Declared:

@@ -46,8 +46,8 @@ class Source(Model):
     blueprints: dict[Key, SeenBlueprint] = Field(default_factory=dict)
     unexpanded: bool = False
     """One of its instances does not expand."""
-    blocks_arrivals: bool = False
-    """It is rejected, and seems to change where resources go, or to add a guardrail."""
+    blocks: list[str] = Field(default_factory=list)
+    """If it is rejected, the new namespaces that have to wait for it. `ANY` stands for all."""
     listed_by: str = ""
     """While it is unfinished, the table that put its nameless resources on their lists, unless that table
     found some there already."""

@@ -6,7 +6,7 @@ from collections import Counter
 from konverge.manifests.parse import Parsed
 from konverge.model.guardrail import GUARDRAIL
 from konverge.model.layout import tenant_of
-from konverge.model.manifest import CLUSTER, PROVIDER_ANNOTATION, Manifest
+from konverge.model.manifest import ANY, CLUSTER, PROVIDER_ANNOTATION, Manifest
 from konverge.model.provider import Namespace, Provider
 from konverge.model.source import Source
 from konverge.store.state import Store
@@ -14,46 +14,47 @@ from konverge.store.state import Store
 _KINDS = "|".join((Provider.name, Namespace.name, GUARDRAIL))
 _DECLARATION = re.compile(rf"kind\W+({_KINDS})\b", re.IGNORECASE)
 _MISSPELT_KIND = re.compile(rf"did you mean ({_KINDS})\?")
+_COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 
 
 def may_matter(data: bytes) -> bool:
     return bool(_DECLARATION.search(_words(data)))
 
 
-def blocks_arrivals(store: Store, source: Source, data: bytes, parsed: Parsed) -> bool:
-    """Whether a rejected version seems to choose a provider, or add a guardrail, beyond the last good one."""
-    if tenant_of(source.name) is not None:
-        return False
-    if any(each.path == "kind" and _MISSPELT_KIND.search(each.suggestion) for each in parsed.problems):
-        return True
+def blocked_namespaces(store: Store, source: Source, data: bytes, parsed: Parsed) -> list[str]:
+    """Those for which a rejected version seems to choose a provider or add a guardrail. `ANY` is all."""
+    suggestions = " ".join(each.suggestion for each in parsed.problems if each.path == "kind")
     words = _words(data)
-    if not (written := Counter(kind.lower() for kind in _DECLARATION.findall(words))):
-        return False
+    written = Counter(kind.lower() for kind in _DECLARATION.findall(words))
+    if tenant_of(source.name) is not None or not (written or _MISSPELT_KIND.search(suggestions)):
+        return []
     records = store.records(key for key in source.keys if key.namespace == CLUSTER)
-    in_force = {key: _choice(record.manifest) for key, record in records.items()}
-    readable = {each.manifest.key: _choice(each.manifest) for each in parsed.documents}
-    if any(choice and choice != in_force.get(key) for key, choice in readable.items()):
-        return True
-    # A document with a mistake is known only by its words.
-    if any(each.suggestion == "did you mean default?" for each in parsed.problems):
-        return True
+    readable = {
+        each.manifest.key: each.manifest
+        for each in parsed.documents
+        if each.manifest.key.namespace == CLUSTER
+    }
+    blocked = {
+        key.name if key.kind == Namespace.name else ANY
+        for key, manifest in readable.items()
+        if (effect := _effect(manifest)) and not (key in records and effect == _effect(records[key].manifest))
+    }
+    # A document with a mistake is known only by its words. It may be one that is in force.
     if PROVIDER_ANNOTATION not in words:
         del written[Namespace.name.lower()]
-    return bool(written - Counter(key.kind.lower() for key in in_force))
+    is_new = written - Counter(key.kind.lower() for key in readable.keys() | records)
+    sets_default = written and any(each.suggestion == "did you mean default?" for each in parsed.problems)
+    return [ANY] if is_new or sets_default or _MISSPELT_KIND.search(suggestions) else sorted(blocked)
 
 
-def _choice(manifest: Manifest) -> object:
-    """What it says of where resources go."""
-    if manifest.key.namespace != CLUSTER:
-        return None
-    is_provider = manifest.kind == Provider.name
-    return (
-        manifest.spec.get("default")
-        if is_provider
-        else manifest.metadata.annotations.get(PROVIDER_ANNOTATION)
-    )
+def _effect(manifest: Manifest) -> object:
+    """On a resource that does not name it."""
+    if manifest.kind == Provider.name:
+        # Crossplane's manifests use a provider called `default`, if there is one.
+        return manifest.spec.get("default") or manifest.key.name == "default"
+    return manifest.kind == GUARDRAIL or manifest.metadata.annotations.get(PROVIDER_ANNOTATION)
 
 
 def _words(data: bytes) -> str:
-    """Dropping zero bytes makes UTF-16 readable too."""
-    return data.replace(b"\0", b"").decode(errors="replace")
+    """Without comments. Dropping zero bytes makes UTF-16 readable too."""
+    return _COMMENT.sub("", data.replace(b"\0", b"").decode(errors="replace"))

@@ -30,6 +30,8 @@ class LastKnown(Model):
     pinned: Json = Field(default_factory=dict)
     borrowed: Resolved = Field(default_factory=dict)
     """What it uses of other namespaces. If a share has been withdrawn, nothing else says that it may."""
+    moved_from: Key | None = None
+    """The name under which it was found, if the manifest has been renamed since."""
 
 
 def instances_of(records: Iterable[Record]) -> Json:
@@ -70,8 +72,10 @@ def instances_in(report: bytes, metadata: Mapping[str, str], now: float) -> dict
 def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
     """A new record, tied to what its manifest had. A native kind with a mark finds that by itself."""
     record.declared.uid, spec = instance.uid or record.declared.uid, record.manifest.native_spec
+    record.declared.moved_from = instance.moved_from
     record = record.having(resolved=dict(instance.borrowed))
-    if not kind or record.manifest.policy.observe or (kind.traits.marked and not kind.traits.long_operations):
+    finds_itself = kind and kind.traits.marked and not (kind.traits.long_operations or instance.moved_from)
+    if not kind or record.manifest.policy.observe or finds_itself:
         return record
     if not instance.identifier or instance.pinned != {name: spec.get(name) for name in kind.traits.pinned}:
         return record.having(Instance(existence="lost"))
