@@ -367,10 +367,10 @@ def test_a_literal_in_a_policy_can_become_a_reference(site, secrets):
     assert writes_of_a_sweep(site) == []
 
 
-def test_a_policy_with_a_secret_is_sent_once_more_after_a_loss_of_state(site, secrets):
+def test_a_policy_with_a_secret_is_not_sent_again_after_a_loss_of_state(site, secrets):
     site.apply(role(assumeRolePolicyDocument=external_id(PASSWORD)))
     site.lose_state()
-    assert writes_of_a_sweep(site) == ["UpdateAssumeRolePolicy"]
+    assert writes_of_a_sweep(site) == []
 
 
 @pytest.mark.parametrize("by_arn", [False, True])

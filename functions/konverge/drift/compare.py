@@ -118,6 +118,8 @@ def _differs_anew(a: Assessment) -> bool:
     state = a.record.state
     if a.route and not a.obstacle and a.admission != state.admission:
         return True
+    if not a.obstacle and (a.lacks_digest or a.secrecy not in (None, a.applied.secrecy)):
+        return True
     refusals = state.instance.refusals
     has_refusals = bool(refusals and refusals.final and not state.operation)
     if refusals and has_refusals:

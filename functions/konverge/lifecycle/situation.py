@@ -12,7 +12,16 @@ from konverge.model.kind import Kind, Live, Target
 from konverge.model.manifest import Key
 from konverge.model.record import Pause, Record
 from konverge.model.secret import NO_KEY, DigestKey
-from konverge.model.state import AccountRegion, Binding, Consent, Derived, PendingApproval, Reason, Resolved
+from konverge.model.state import (
+    AccountRegion,
+    Binding,
+    Consent,
+    Derived,
+    PendingApproval,
+    Reason,
+    Resolved,
+    SecretPath,
+)
 from konverge.secrets.free_text import outsiders_text
 
 
@@ -74,7 +83,9 @@ class Situation:
     difference: Update | None = None
     """Between `target` and `live`, if the one is for the other."""
     digest_key: DigestKey = NO_KEY
-    """The one thing that is fetched late, once in a process, and only for outsiders' text."""
+    """The one thing that is fetched late, once in a process, and only for secrets and outsiders' text."""
+    secrecy: list[SecretPath] | None = None
+    """`Applied.secrecy`, with what `live` shows of the values. None if they were not checked."""
 
     @property
     def change_id(self) -> str:

@@ -165,6 +165,8 @@ def bound(record: Record, s: Situation) -> Record:
         record = journal.begun(record, Action.ADOPTED, journal.from_source(record), s.now)
     if live.at_risk and is_as_adopted(record):
         instance = replace(instance, applied=instance.applied.having(as_adopted=True))
+    if s.secrecy is not None:
+        instance = replace(instance, applied=instance.applied.having(secrecy=s.secrecy))
     binding = replace(first, identifier=live.identifier, fingerprint=live.fingerprint, seen=True)
     binding = replace(binding, missing_since=None, unproven=None, in_the_way=False)
     return record.having(

@@ -159,12 +159,28 @@ class Binding:
     """That failure was that it already exists."""
 
 
+@dataclass(frozen=True)
+class ValueCheck:
+    """How to recognise what one text with secret references stands for."""
+
+    digest: str = ""
+    """Keyed."""
+    seen: int = 0
+    """In how many of its uses a read has returned it exactly. Until one has, it is not compared."""
+    differs: bool = False
+    """At the last read. A plan has no key, and goes by this."""
+    failed_at: float = 0
+    """When the secret could not be fetched, so that there is no digest."""
+
+
 class SecretPath(Model):
     """A place in the fields that holds a secret, or once did."""
 
     place: list[str]
     sent: Any = None
     """What we last sent there, with references for values."""
+    checks: dict[str, ValueCheck] = Field(default_factory=dict)
+    """For the readable texts in `sent`, each by the digest of the text with its references."""
 
 
 class Applied(Model):

@@ -45,6 +45,8 @@ def observe_all(
 
     def read(route: Route) -> list[Assessment]:
         aws = deployment.accounts.at(route.for_reading() if read_only else route, retries=read_only)
+        for a in by_route[route]:
+            a.may_reveal = not read_only
         observe(deployment, aws, by_route[route])
         return by_route[route]
 

@@ -17,7 +17,7 @@ from konverge.model.manifest import Key
 from konverge.model.provider import Route
 from konverge.model.record import Record
 from konverge.model.secret import NO_KEY, DigestKey
-from konverge.model.state import AccountRegion, Applied, Binding, Resolved
+from konverge.model.state import AccountRegion, Applied, Binding, Resolved, SecretPath
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import logger
 from konverge.secrets.paths import holds_secrets
@@ -47,6 +47,11 @@ class Assessment:
     live: Live | None = None
     outputs: Json = field(default_factory=dict)
     digest_key: DigestKey = NO_KEY
+    secrecy: list[SecretPath] | None = None
+    may_reveal: bool = False
+    """Only reconcile can fetch a secret."""
+    lacks_digest: bool = False
+    """A readable value cannot be compared until reconcile has fetched its secret."""
     route: Route | None = None
     """Set only if AWS has to be asked."""
     fields: Json | None = None

@@ -22,6 +22,7 @@ from konverge.model.state import Reason
 from konverge.model.unknown import holds_unknown
 from konverge.observe.assessment import Assessment, unexpected
 from konverge.observe.secret_outputs import storable_outputs
+from konverge.observe.secret_values import SecretValues
 from konverge.observe.share_tag import share_tag
 from konverge.runtime.claims import claim_on
 from konverge.runtime.deployment import Deployment
@@ -216,15 +217,24 @@ def _read(deployment: Deployment, aws: Aws, batch: Sequence[Assessment]) -> None
             a.outputs = present(accountId=caller["Account"], assumedRoleArn=assumed)
         return
     for a, live in zip(batch, _find(aws, kind, batch), strict=True):
-        if live and a.has_secrets:
-            wanted = a.target.fields if a.target else kind.split_tags(a.record.manifest.native_spec)[0]
-            live = masked(live, a.applied.secrecy, wanted)
         if live:
-            live = replace(live, outputs=storable_outputs(deployment, a, live))
+            live = _without_secrets(deployment, aws, a, live)
             aliases = {
                 name: dig(live.outputs, path) for name, path in a.record.manifest.meaning.aliases.items()
             }
             a.live, a.outputs = live, live.outputs | present(**aliases)
+
+
+def _without_secrets(deployment: Deployment, aws: Aws, a: Assessment, live: Live) -> Live:
+    assert a.kind
+    if not a.has_secrets:
+        return replace(live, outputs=storable_outputs(deployment, a, live))
+    wanted = a.target.fields if a.target else a.kind.split_tags(a.record.manifest.native_spec)[0]
+    values = SecretValues(deployment, aws, a, live, wanted)
+    values.check()
+    # Outputs go by the whole mask, since they may repeat a value that has been changed.
+    live = masked(live, a.secrecy or a.applied.secrecy, wanted)
+    return replace(live, fields=values.compared_fields(), outputs=storable_outputs(deployment, a, live))
 
 
 def _find(aws: Aws, kind: Kind, batch: Sequence[Assessment]) -> list[Live | None]:

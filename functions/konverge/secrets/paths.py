@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import takewhile
 from typing import Any
 
@@ -14,9 +14,9 @@ from konverge.model.delta import Change
 from konverge.model.errors import Failure, Retryable
 from konverge.model.kind import Kind, Live
 from konverge.model.record import Record
-from konverge.model.secret import HIDDEN, KEY_AS_ID, OPENING, REFERENCE, each_text, unversioned
+from konverge.model.secret import HIDDEN, KEY_AS_ID, OPENING, REFERENCE, Sensitive, each_text, unversioned
 from konverge.model.state import Resolved, SecretPath
-from konverge.secrets.masking import fitted, guarded
+from konverge.secrets.masking import UNKNOWN_VALUES, Values, fitted, guarded
 
 _WITHHELD = "AWS's words are withheld, since they could quote a secret"
 _CODE = re.compile(r"[A-Za-z_ ]{1,40}: [A-Za-z.]{1,60}(?=: )")
@@ -49,8 +49,9 @@ def places(fields: Json) -> list[tuple[str, ...]]:
 
 def noting(secrecy: Sequence[SecretPath], fields: Json) -> list[SecretPath]:
     """With the places in `fields`. One that no longer holds a secret stays listed, since AWS may still."""
-    sent = dict.fromkeys(places(fields)) | {tuple(each.place): each.sent for each in secrecy}
-    return [SecretPath(place=list(place), sent=sent[place]) for place in sorted(sent)]
+    noted = {place: SecretPath(place=list(place)) for place in places(fields)}
+    noted |= {tuple(each.place): each for each in secrecy}
+    return [noted[place] for place in sorted(noted)]
 
 
 def noting_sent(
@@ -59,28 +60,47 @@ def noting_sent(
     """After a write of `changes`, or with None of everything. An ignored place is not written."""
     current = places(fields)
     return [
-        SecretPath(place=each.place, sent=_at(fields, each.place) if tuple(each.place) in current else None)
+        _resent(each, at_place(fields, each.place) if tuple(each.place) in current else None)
         if changes is None or any(_rewrites(change, each) for change in changes)
         else each
         for each in noting(secrecy, fields)
     ]
 
 
-def masked(live: Live, secrecy: Sequence[SecretPath], wanted: Json) -> Live:
+def _resent(path: SecretPath, sent: Any) -> SecretPath:
+    """AWS may treat a value differently in new surroundings. One that is known to differ stays so."""
+    kept = {
+        name: check for name, check in path.checks.items() if sent == path.sent or (sent and check.differs)
+    }
+    return SecretPath(place=path.place, sent=sent, checks=kept)
+
+
+def fit_at(fields: Json, path: SecretPath, values: Values) -> None:
+    """Shows `values` what `fields` has for each template at this place."""
+    name = path.place[0]
+    _overwrite({name: deepcopy(fields.get(name))}, path.place, path.sent, partial(fitted, values=values))
+
+
+def masked(
+    live: Live,
+    secrecy: Sequence[SecretPath],
+    wanted: Json,
+    values_at: Callable[[SecretPath], Values] = lambda _: UNKNOWN_VALUES,
+) -> Live:
     """Each secret is replaced by the reference that we last sent, so only a new version shows as a change.
 
     What does not fit stays, as drift. `Change.secret` keeps it from being shown or stored.
     """
     compared, shown = deepcopy(live.fields), deepcopy(live.fields)
     noted = [
-        (each.place, unversioned(_at(wanted, each.place)) if each.sent is None else each.sent)
+        (each, unversioned(at_place(wanted, each.place)) if each.sent is None else each.sent)
         for each in noting(secrecy, wanted)
     ]
-    for place, sent in noted:
-        _overwrite(compared, place, sent, fitted)
-    for place, sent in noted:
-        _overwrite(compared, place, sent, guarded)
-        _overwrite(shown, place, sent, lambda *_: HIDDEN)
+    for path, sent in noted:
+        _overwrite(compared, path.place, sent, partial(fitted, values=values_at(path)))
+    for path, sent in noted:
+        _overwrite(compared, path.place, sent, guarded)
+        _overwrite(shown, path.place, sent, lambda *_: HIDDEN)
     return replace(
         live,
         fields=compared,
@@ -132,11 +152,13 @@ def withheld(failure: Failure) -> Failure:
 
 
 def _rewrites(change: Change, secrecy: SecretPath) -> bool:
-    carried = _at(change.new, secrecy.place[change.path.count(".") + 1 :])
-    return touches_secret(change.path, [secrecy]) and (secrecy.sent is None or carried != secrecy.sent)
+    carried = at_place(change.new, secrecy.place[change.path.count(".") + 1 :])
+    # An outsider's value that is ignored goes back as it came.
+    is_new = carried != secrecy.sent and not isinstance(carried, Sensitive)
+    return touches_secret(change.path, [secrecy]) and (secrecy.sent is None or is_new)
 
 
-def _at(data: Any, place: Sequence[str]) -> Any:
+def at_place(data: Any, place: Sequence[str]) -> Any:
     return reduce(lambda inner, step: inner.get(step) if isinstance(inner, dict) else None, place, data)
 
 

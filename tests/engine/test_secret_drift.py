@@ -1,0 +1,270 @@
+"""A secret's readable value is compared by a keyed digest, once AWS has returned it as sent."""
+
+import json
+
+import pytest
+
+from konverge.model.data import digest
+from tests.engine.test_secrets import (
+    FIRST,
+    FUNCTION,
+    PASSWORD,
+    SECOND,
+    description,
+    external_id,
+    function,
+    rotate,
+    secrets,
+    stored,
+    variables,
+    writes_of_a_sweep,
+)
+from tests.support.manifests import manifest, role
+from tests.support.permissions import ungranted
+from tests.support.site import operations
+
+__all__ = ["secrets"]
+
+THEIRS = "marker-theirs-55d0"
+ROLE, REPORT = "IAMRole/worker", {"konverge/drift": "report"}
+
+
+def describe_as(site, text=THEIRS):
+    site.client("iam").update_role(RoleName="worker", Description=text)
+
+
+def patch(site, path, value):
+    document = json.dumps([{"op": "add", "path": path, "value": value}])
+    site.client("cloudcontrol").update_resource(TypeName=FUNCTION, Identifier="f", PatchDocument=document)
+    site.box.advance(5)
+
+
+def drift(site, label=ROLE):
+    return site.condition(label, "Drifted")["reason"]
+
+
+def fetches(calls):
+    return [call.caller for call in calls if call.operation == "GetSecretValue"]
+
+
+def is_quiet(site):
+    site.box.advance(120)
+    with site.calls() as calls:
+        site.sweep()
+    return "reconcile" not in {call.caller for call in calls}
+
+
+def edit_secrecy(site, change, label=ROLE):
+    dynamodb, table = site.client("dynamodb"), site.box.settings.state_table
+    address = {"pk": {"S": "default#resources"}, "sk": {"S": site.key(label)}}
+    item = dynamodb.get_item(TableName=table, Key=address)["Item"]
+    state = json.loads(item["state"]["S"])
+    for each in state["state"]["instance"]["applied"]["secrecy"]:
+        change(each)
+    text = json.dumps(state, separators=(",", ":"))
+    dynamodb.put_item(TableName=table, Item=item | {"state": {"S": text}})
+
+
+def as_before_the_upgrade(site):
+    edit_secrecy(site, lambda each: each.pop("checks", None))
+
+
+def test_a_changed_value_is_repaired_and_never_shown(site, secrets, log):
+    with site.calls() as calls:
+        site.apply(role(description=PASSWORD))
+        describe_as(site)
+        assert writes_of_a_sweep(site) == ["UpdateRole"]
+    assert (description(site), drift(site), is_quiet(site)) == (FIRST, "Repaired", True)
+    assert "description" in site.condition(ROLE, "Drifted")["message"]
+    assert (set(fetches(calls)), ungranted(calls)) == ({"reconcile"}, ungranted([]))
+    everything = repr([stored(site), log, site.history(ROLE)])
+    assert not [it for it in ("marker-", digest(FIRST), digest(THEIRS)) if it in everything]
+
+
+@pytest.mark.parametrize("text", [PASSWORD, f"postgres://app:{PASSWORD}@db/app", f'{{"a": "{PASSWORD}"}}'])
+def test_a_variable_is_repaired(site, secrets, text):
+    site.apply(function(text))
+    patch(site, "/Environment/Variables/PASSWORD", text.replace(PASSWORD, THEIRS))
+    assert writes_of_a_sweep(site) == ["UpdateResource"]
+    assert variables(site)["PASSWORD"] == text.replace(PASSWORD, FIRST)
+
+
+def test_a_value_in_a_policy_is_repaired(site, secrets):
+    site.apply(role(assumeRolePolicyDocument=external_id(PASSWORD)))
+    site.client("iam").update_assume_role_policy(RoleName="worker", PolicyDocument=external_id(THEIRS))
+    assert writes_of_a_sweep(site) == ["UpdateAssumeRolePolicy"]
+
+
+def test_a_plain_parameter_is_repaired(site, secrets):
+    site.apply(manifest("SSMParameter", "p", name="/p", type="String", value=PASSWORD))
+    ssm = site.client("ssm")
+    ssm.put_parameter(Name="/p", Value=THEIRS, Overwrite=True)
+    assert len(writes_of_a_sweep(site)) == 1
+    assert ssm.get_parameter(Name="/p")["Parameter"]["Value"] == FIRST
+
+
+def test_one_of_two_uses_in_a_task_definition_is_repaired(site, secrets):
+    def containers(second):
+        environment = [{"name": "A", "value": FIRST}, {"name": "B", "value": second}]
+        return [{"name": "c", "image": "i", "memory": 128, "environment": environment}]
+
+    written = [containers(FIRST)[0] | {"environment": {"A": PASSWORD, "B": PASSWORD}}]
+    site.apply(
+        manifest("ECSTaskDefinition", "t", family="t", networkMode="bridge", containerDefinitions=written)
+    )
+    ecs = site.client("ecs")
+    tags = ecs.describe_task_definition(taskDefinition="t", include=["TAGS"])["tags"]
+    ecs.register_task_definition(
+        family="t", networkMode="bridge", containerDefinitions=containers(THEIRS), tags=tags
+    )
+    assert writes_of_a_sweep(site) == ["RegisterTaskDefinition"]
+    assert THEIRS not in repr(ecs.describe_task_definition(taskDefinition="t"))
+
+
+def test_a_secret_taken_by_template_is_repaired(site):
+    pool = manifest("CognitoUserPool", "pool", userPoolName="pool")
+    client = manifest(
+        "CognitoUserPoolClient",
+        "web",
+        userPoolId="${{ CognitoUserPool/pool.userPoolId }}",
+        generateSecret=True,
+    )
+    site.apply(pool, client, role(description="${{ CognitoUserPoolClient/web.clientSecret }}"))
+    value = description(site)
+    describe_as(site)
+    assert writes_of_a_sweep(site) == ["UpdateRole"]
+    assert (description(site), value in stored(site), is_quiet(site)) == (value, False, True)
+
+
+def test_a_rotation_is_one_update_and_the_new_value_is_compared(site, secrets):
+    site.apply(role(description=PASSWORD))
+    rotate(secrets)
+    assert (writes_of_a_sweep(site), drift(site)) == (["UpdateRole"], "NoDrift")
+    describe_as(site, FIRST)
+    assert (writes_of_a_sweep(site), description(site)) == (["UpdateRole"], SECOND)
+
+
+def test_a_read_that_lags_behind_a_rotation_is_no_drift(site, secrets):
+    site.apply(role(description=PASSWORD))
+    rotate(secrets)
+    site.cloud.faults.swallow("iam", "UpdateRole", times=1)
+    assert (writes_of_a_sweep(site), description(site)) == (["UpdateRole"], FIRST)
+    describe_as(site, SECOND)
+    assert (writes_of_a_sweep(site), drift(site)) == ([], "NoDrift")
+    describe_as(site)
+    assert writes_of_a_sweep(site) == ["UpdateRole"]
+
+
+@pytest.mark.parametrize("respell", [str.upper, lambda _: "****"], ids=["normalised", "masked"])
+def test_what_aws_never_returns_as_sent_is_not_compared(site, secrets, respell):
+    site.cloud.control.rewrite(FUNCTION, lambda it: it | {"Description": respell(it["Description"])})
+    site.apply(function(Description=PASSWORD))
+    assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
+    patch(site, "/Environment/Variables/PASSWORD", THEIRS)
+    assert (writes_of_a_sweep(site), is_quiet(site)) == (["UpdateResource"], True)
+
+
+def test_a_list_that_aws_reorders_is_no_drift(site, secrets):
+    topic = "AWS::SNS::Topic"
+    ours = [{"Protocol": "https", "Endpoint": it} for it in (PASSWORD, PASSWORD.replace("password", "user"))]
+    state = {"TopicName": "t", "Subscription": ours}
+    site.apply(manifest("CloudControlResource", "t", typeName=topic, desiredState=state))
+    (model,) = site.cloud.control.models(topic).values()
+    document = json.dumps([{"op": "add", "path": "/Subscription", "value": model["Subscription"][::-1]}])
+    identifier = site.record("CloudControlResource/t").instance.identifier
+    site.client("cloudcontrol").update_resource(TypeName=topic, Identifier=identifier, PatchDocument=document)
+    assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
+
+
+def test_a_write_only_value_is_fetched_only_to_be_sent(site, secrets):
+    with site.calls() as calls:
+        site.apply(manifest("RDSDBInstance", "db", dbInstanceIdentifier="db", masterUserPassword=PASSWORD))
+    assert (len(fetches(calls)), is_quiet(site)) == (1, True)
+
+
+def new_key(site):
+    def of_another_key(each):
+        for check in each.get("checks", {}).values():
+            check["digest"] = "0" * len(check["digest"])
+
+    edit_secrecy(site, of_another_key)
+
+
+@pytest.mark.parametrize("event", [as_before_the_upgrade, new_key, lambda site: site.lose_state()])
+def test_without_a_digest_it_is_verified_once_with_no_write(site, secrets, event):
+    site.apply(role(description=PASSWORD))
+    with site.calls() as calls:
+        event(site)
+        assert writes_of_a_sweep(site) == []
+    assert (fetches(calls), is_quiet(site)) == (["reconcile"], True)
+    describe_as(site)
+    assert writes_of_a_sweep(site) == ["UpdateRole"]
+
+
+@pytest.mark.parametrize(("held", "updates"), [(FIRST, 0), (THEIRS, 1)])
+def test_an_adoption_sends_the_secret_only_if_aws_has_another_value(site, secrets, held, updates):
+    document = role(description=PASSWORD, annotations={"konverge/adopt": "worker"})
+    policy = document["spec"]["assumeRolePolicyDocument"]
+    site.client("iam").create_role(RoleName="worker", AssumeRolePolicyDocument=policy, Description=held)
+    with site.writes() as writes:
+        site.apply(document)
+    assert (operations(writes).count("UpdateRole"), description(site)) == (updates, FIRST)
+    describe_as(site)
+    assert writes_of_a_sweep(site) == ["UpdateRole"]
+
+
+def test_a_secret_that_cannot_be_fetched_is_tried_again_in_an_hour(site, secrets):
+    site.apply(role(description=PASSWORD))
+    as_before_the_upgrade(site)
+    site.cloud.faults.refuse("secretsmanager", "GetSecretValue", "AccessDeniedException", 400, times=1)
+    assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
+    site.box.advance(3600)
+    assert writes_of_a_sweep(site) == []
+    describe_as(site)
+    assert writes_of_a_sweep(site) == ["UpdateRole"]
+
+
+def test_a_parameter_that_is_made_again_with_the_same_version_does_not_stall(site):
+    ssm = site.client("ssm")
+    ssm.put_parameter(Name="/key", Value=FIRST, Type="SecureString")
+    site.apply(role(description="{{resolve:ssm-secure:/key}}"))
+    ssm.delete_parameter(Name="/key")
+    ssm.put_parameter(Name="/key", Value=SECOND, Type="SecureString")
+    describe_as(site)
+    assert (writes_of_a_sweep(site), description(site), is_quiet(site)) == (["UpdateRole"], SECOND, True)
+
+
+def test_drift_that_is_only_reported_survives_an_edit(site, secrets):
+    site.apply(role(description=PASSWORD, annotations=REPORT))
+    describe_as(site)
+    assert (writes_of_a_sweep(site), drift(site), is_quiet(site)) == ([], "Drifted", True)
+    site.apply(role(description=PASSWORD, annotations=REPORT, maxSessionDuration=7200))
+    assert (description(site), drift(site), "marker-" in stored(site)) == (THEIRS, "Drifted", False)
+    site.apply(role(description=PASSWORD, maxSessionDuration=7200))
+    assert description(site) == FIRST
+
+
+def annotated(document, annotations):
+    return document | {"metadata": document["metadata"] | {"annotations": annotations}}
+
+
+def test_a_reported_variable_survives_a_patch_of_another_field(site, secrets):
+    site.apply(annotated(function(), REPORT))
+    patch(site, "/Environment/Variables/PASSWORD", THEIRS)
+    site.apply(annotated(function(Description="edited"), REPORT))
+    assert (variables(site)["PASSWORD"], drift(site, "CloudControlResource/f")) == (THEIRS, "Drifted")
+
+
+@pytest.mark.parametrize("value", [FIRST, SECOND], ids=["same", "rotated"])
+def test_an_ignored_value_is_left_alone_by_an_edit_beside_it(site, secrets, value):
+    ignoring = {"konverge/ignore": "desiredState.Environment.Variables.PASSWORD"}
+    edited = function(Environment={"Variables": {"PASSWORD": PASSWORD, "MODE": "test"}})
+    site.apply(annotated(function(), ignoring))
+    patch(site, "/Environment/Variables/PASSWORD", THEIRS)
+    if value == SECOND:
+        rotate(secrets)
+    assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
+    site.apply(annotated(edited, ignoring))
+    assert variables(site) == {"PASSWORD": THEIRS, "MODE": "test"}
+    site.apply(edited)
+    assert (variables(site)["PASSWORD"], "marker-" in stored(site)) == (value, False)
