@@ -228,6 +228,8 @@ SWEEP = Function(
         _PENDING,
         _IDENTIFY,
         _table(INBOX, "Scan"),
+        # Once, to scrub what format 1 left.
+        _table(HISTORY, "Scan", "PutItem"),
         _DIGEST_KEY,
         _LIST,
         _objects(STATUS + REQUESTS, "Put"),

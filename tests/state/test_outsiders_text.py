@@ -1,6 +1,7 @@
 """What format 1 stored of text that was typed into AWS is scrubbed, with no write to AWS."""
 
 import json
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +11,7 @@ from konverge.scrub import batch
 from konverge.scrub.old_history import Unquoter
 from tests.engine.test_guesses import APP, FUNCTION, WORD, report_mode
 from tests.state.sample import FOLDER, read, restored
+from tests.support.permissions import ungranted
 
 SAMPLE = read(FOLDER / "outsiders-text.yaml")
 EVERYTHING = {"deployment": True}
@@ -77,6 +79,53 @@ def test_an_edit_that_never_landed_is_still_taken_back_with_no_write(site):
         with site.writes() as writes:
             site.apply(SAMPLE["objects"][key].partition("  environment:")[0], key=key)
         assert (writes, site.reason("LambdaFunction/refused")) == ([], "Synced")
+
+
+def left_by_an_empty_namespace(site, count):
+    """As format 1 wrote them. The new value is a secret status field, taken by template."""
+    table, now = site.box.settings.history_table, time.time()
+    diff = [{"path": "environment", "old": '{"MODE": "marker-typed"}', "new": '{"MODE": "marker-taken"}'}]
+    body = json.dumps(json.loads(SAMPLE["history"][0]["body"]["S"]) | {"at": now, "diff": diff})
+    for number in range(count):
+        item = {
+            "pk": {"S": "gone#history"},
+            "sk": {"S": f"gone/aws.konfig.io/LambdaFunction/f{number} {now:017.6f} abcdef"},
+            "body": {"S": body},
+            "expires": {"N": str(int(now) + 86400)},
+        }
+        site.client("dynamodb").put_item(TableName=table, Item=item)
+    return lambda: site.client("dynamodb").scan(TableName=table)["Items"]
+
+
+def test_the_history_of_an_empty_namespace_is_scrubbed_once(site):
+    items = left_by_an_empty_namespace(site, 2)
+    before = [(it["sk"], it["expires"]) for it in items()]
+    with site.calls() as calls:
+        site.sweep()
+    assert "marker-" not in repr(items())
+    assert ([(it["sk"], it["expires"]) for it in items()], ungranted(calls)) == (before, ungranted([]))
+    with site.calls() as calls:
+        site.sweep()
+    assert site.box.settings.history_table not in repr([call.params for call in calls])
+
+
+def test_each_sweep_scrubs_a_bounded_part_of_history(site, monkeypatch):
+    monkeypatch.setattr("konverge.scrub.leftovers.PAGE_ENTRIES", 2)
+    monkeypatch.setattr("konverge.scrub.leftovers.MOST_PAGES", 1)
+    items, left = left_by_an_empty_namespace(site, 5), []
+    for _ in range(3):
+        site.sweep()
+        left.append(sum("marker-" in repr(it) for it in items()))
+    assert left == [3, 1, 0]
+
+
+def test_a_failure_to_scrub_history_stops_no_drift_check(site):
+    items = left_by_an_empty_namespace(site, 1)
+    site.cloud.faults.refuse("dynamodb", "PutItem", "AccessDeniedException", 400, times=1)
+    site.box.sweep()
+    assert "marker-" in repr(items())
+    site.sweep()
+    assert "marker-" not in repr(items())
 
 
 @pytest.mark.parametrize(

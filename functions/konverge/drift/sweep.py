@@ -18,6 +18,7 @@ from konverge.references.records import Records
 from konverge.runtime import switch
 from konverge.runtime.deployment import Deployment
 from konverge.scrub.batch import needs_scrubbing
+from konverge.scrub.leftovers import scrub_leftovers
 from konverge.store.pages import Page
 from konverge.topology import SWEEP
 
@@ -32,6 +33,7 @@ _LAST_START_SECONDS = SWEEP.timeout_seconds / 2
 def sweep(deployment: Deployment, requests: Sequence[str], at_once: bool) -> Totals:
     """One that someone has requested sees all that they have just done, and retries what has failed."""
     now, page = time.time(), deployment.page(consistent=bool(requests)).read(_FIRST_CALLS)
+    scrub_leftovers(deployment, page.others.history_walk)
     # A round is finished even if the table has shrunk, since `sync` may be waiting for its answer.
     is_in_round = (
         page.round().steps if page.is_last else rounds.is_under_way(deployment.rounds.current(), now)

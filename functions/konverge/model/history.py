@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from pydantic import Field
 
+from konverge.model.data import Json
 from konverge.model.manifest import Model
 
 # Follows a commit's id when the manifests had uncommitted changes.
@@ -102,3 +103,10 @@ class Entry(Model):
     diff: list[Difference] = Field(default_factory=list)
     id: str | None = None
     """Its place in the resource's history. A pass that is repeated after a crash gives the same one."""
+
+
+class Walk(Model):
+    """How far the sweep has got with scrubbing the entries of format 1."""
+
+    cursor: Json | None = None
+    is_done: bool = False

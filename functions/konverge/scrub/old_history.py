@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from konverge.model.data import canonical, strings, under, with_values
 from konverge.model.errors import Terminal
-from konverge.model.history import Entry
+from konverge.model.history import Difference, Entry
 from konverge.model.kind import Kind
 from konverge.model.record import Record
 from konverge.model.secret import HIDDEN, concealed
@@ -30,19 +30,14 @@ class Unquoter:
     kind: Kind | None = None
     """Without it, any text counts as free text."""
     written: Any = None
-    """The manifest's values."""
+    """The manifest's values. None once the resource is gone."""
 
     @classmethod
     def of(cls, record: Record, kind: Kind | None) -> Self:
         return cls(kind, [record.manifest.native_spec, record.instance.applied.fields])
 
     def entry(self, entry: Entry) -> Entry:
-        diff = [
-            each.having(old=self._value(each.path, each.old, _parsed(each.new or "")[0]))
-            if each.old
-            else each
-            for each in entry.diff
-        ]
+        diff = list(map(self._difference, entry.diff))
         return entry.having(diff=diff, message=self.message(entry.message, of_update=bool(diff)))
 
     def message(self, text: str, of_update: bool) -> str:
@@ -58,6 +53,12 @@ class Unquoter:
                     break
                 clean, rest = clean + _BETWEEN_VALUES, rest.removeprefix(_BETWEEN_VALUES)
         return clean + rest
+
+    def _difference(self, it: Difference) -> Difference:
+        if self.written is None and it.new:
+            # Nothing tells any more whether it is a secret that was taken by template.
+            it = it.having(new=self._value(it.path, it.new))
+        return it.having(old=self._value(it.path, it.old, _parsed(it.new or "")[0])) if it.old else it
 
     @property
     def _has_free_text(self) -> bool:

@@ -8,7 +8,7 @@ from konverge.model.data import Json, digest
 from konverge.model.history import Entry
 from konverge.model.manifest import Key
 from konverge.model.secret import without_keys
-from konverge.store.table import Address, Table
+from konverge.store.table import Address, Refused, Table, Write, checked
 from konverge.topology import HISTORY
 
 
@@ -26,9 +26,26 @@ class History:
         for item in self._table.partition(_partition(namespace)):
             for key, entry in _unexpired([item], now=0):
                 if (new := change(key, entry)) != entry:
-                    values = {"body": _body(new), str(HISTORY.expiry): int(item[str(HISTORY.expiry)])}
-                    changed.append((Address(item["pk"], item["sk"]), values))
+                    changed.append(_in_place_of(item, new))
         self._table.write_many(put=changed)
+
+    def rewrite_page(
+        self, start: Json | None, limit: int, change: Callable[[list[tuple[Key, Entry]]], list[Entry]]
+    ) -> Json | None:
+        """The same for one page of the table. Returns where the next starts, if there is one."""
+        items, cursor = self._table.scan_once(start, limit, consistent=True)
+        entries = list(_unexpired(items, now=0))
+        writes = [
+            # Reconcile may have taken another secret out of it meanwhile.
+            Write(*_in_place_of(item, new), "#body = :was", {"was": item["body"]})
+            for item, (_, old), new in zip(items, entries, change(entries), strict=True)
+            if new != old or without_keys(item["body"]) != item["body"]
+        ]
+        for outcome in self._table.write_each(writes):
+            # It has expired, or the page is done again by the next sweep.
+            if not isinstance(outcome, Refused) or outcome.item:
+                checked(outcome)
+        return cursor
 
     def of(self, key: Key, limit: int, now: float) -> list[Entry]:
         """The latest first."""
@@ -60,6 +77,11 @@ def id_of(entry: Entry) -> str:
 def _item(key: Key, entry: Entry, days: int) -> tuple[Address, Json]:
     address = Address(_partition(key.namespace), f"{key} {id_of(entry)}")
     return address, {"body": _body(entry), str(HISTORY.expiry): int(entry.at) + days * 24 * 3600}
+
+
+def _in_place_of(item: Json, entry: Entry) -> tuple[Address, Json]:
+    expiry = str(HISTORY.expiry)
+    return Address(item["pk"], item["sk"]), {"body": _body(entry), expiry: int(item[expiry])}
 
 
 def _unexpired(items: Iterable[Json], now: float) -> Iterator[tuple[Key, Entry]]:

@@ -8,6 +8,7 @@
 | `_cluster#resources`        | `arrival …`         | what a new namespace waits for     |
 | `<target's key>#users`      | the user's key      | an edge                            |
 | `_children`                 | `indexed`           | every child has its parents' edges |
+| `_history`                  | `scrubbed`          | how far old history is scrubbed    |
 | `_claims#<scope>`           | `<kind>/<AWS name>` | who drives that AWS resource       |
 | `_sources`                  | the source's name   | its version, inventory and problems |
 | `<namespace>#sources`       | the source's name   | the same, for a tenant's source    |
@@ -31,6 +32,7 @@ from uuid import uuid4
 
 from konverge.model.control import Arrival, Controls, Switch
 from konverge.model.data import Json
+from konverge.model.history import Walk
 from konverge.model.layout import tenant_of
 from konverge.model.manifest import CLUSTER, Key, Model
 from konverge.model.record import Declared, Record
@@ -52,6 +54,7 @@ _REMOVING = "_removing"
 _FIRST_EDGES = 25
 _LEDGER = Address("_removals", "ledger")
 _CHILDREN = Address("_children", "indexed")
+_WALK = Address("_history", "scrubbed")
 _SWITCH = Address(f"{CLUSTER}#resources", "switch")
 
 
@@ -79,6 +82,7 @@ class Snapshot:
     sweeps: dict[str, Sweep] = field(default_factory=dict)
     handles: set[Handle] = field(default_factory=set)
     controls: Controls = field(default_factory=Controls)
+    history_walk: Walk | None = None
 
 
 def to_record(item: Json) -> Record:
@@ -274,6 +278,12 @@ class Store:
         """Write the edges that children lack to their parents, and then that none is lacking."""
         self.link(edges)
         self._table.put(_CHILDREN, {})
+
+    def history_walk(self) -> Walk:
+        return sorted_out(filter(None, [self._table.get(_WALK)])).history_walk or Walk()
+
+    def save_history_walk(self, walk: Walk) -> None:
+        self._table.put(_WALK, {"body": _text(walk)})
 
     # Claims, each `<scope> <kind>/<AWS name>`
 
@@ -473,6 +483,8 @@ def sorted_out(items: Iterable[Json]) -> Snapshot:
                 found.controls.arrivals.setdefault(arrival.namespace, []).append(arrival)
             case str(pk) if pk.startswith(HANDLES):
                 found.handles.add(to_handle(item))
+            case _WALK.pk:
+                found.history_walk = Walk.model_validate_json(item["body"])
             case "_sweeps":
                 found.sweeps[item["sk"]] = Sweep.model_validate_json(item["body"])
     return found
