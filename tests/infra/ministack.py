@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
+from uuid import uuid4
 
 import boto3
 import pytest
@@ -188,7 +189,8 @@ def _translated(policy):
 
 def _write_certificate(certificate_path, key_path):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "ministack")])
+    # The tests share one TLS context, which finds a trusted certificate by its name.
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, f"ministack-{uuid4().hex}")])
     certificate = (
         x509.CertificateBuilder()
         .subject_name(name)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import botocore.session
 from botocore.exceptions import BotoCoreError, ClientError
 
 from konverge.aws.errors import code_of, ignoring, message_of
@@ -66,6 +65,9 @@ def _enabled_regions(aws: Aws) -> list[str]:
     ec2 = aws.client("ec2")
     with ignoring(_DENIED):
         return sorted(each["RegionName"] for each in ec2.describe_regions()["Regions"])
+    # Imported late, since `validate` loads the kinds and makes no call.
+    import botocore.session
+
     return sorted(botocore.session.get_session().get_available_regions("ec2", ec2.meta.partition))
 
 
