@@ -160,6 +160,8 @@ def test_what_aws_never_returns_as_sent_is_not_compared(site, secrets, respell):
     site.cloud.control.rewrite(FUNCTION, lambda it: it | {"Description": respell(it["Description"])})
     site.apply(function(Description=PASSWORD))
     assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
+    (status,) = (each["status"] for each in site.report()["resources"])
+    assert "never returned the secret in spec.Description" in status["conditions"][0]["message"]
     patch(site, "/Environment/Variables/PASSWORD", THEIRS)
     assert (writes_of_a_sweep(site), is_quiet(site)) == (["UpdateResource"], True)
 

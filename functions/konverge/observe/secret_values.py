@@ -8,6 +8,7 @@ from konverge.model.data import Json
 from konverge.model.errors import Failure
 from konverge.model.kind import Aws, Live
 from konverge.model.state import SecretPath
+from konverge.model.text import some
 from konverge.observe.assessment import Assessment
 from konverge.observe.secret_outputs import OwnersValues
 from konverge.runtime.deployment import Deployment
@@ -36,6 +37,12 @@ class SecretValues:
             stored = [each.place for each in a.applied.secrecy]
             paths = map(self._checked, noting(a.applied.secrecy, self._wanted))
             a.secrecy = [each for each in paths if each.sent is not None or each.place in stored]
+            if unmatched := some(
+                f"spec.{'.'.join(each.place)}" for each in a.secrecy if checks.is_unmatched(each)
+            ):
+                a.notices.append(
+                    f"AWS has never returned the secret in {unmatched} as it is, so that is not compared"
+                )
 
     def compared_fields(self) -> Json:
         """Masked, but for the values that have been changed."""

@@ -99,6 +99,11 @@ def with_failure(path: SecretPath, templates: list[str], digests: Digests, now: 
     return path.having(checks=path.checks | failed)
 
 
+def is_unmatched(path: SecretPath) -> bool:
+    """AWS returns a value for one of its texts, and has never returned the secret's own."""
+    return any(check.digest and not check.seen for check in path.checks.values())
+
+
 def is_all_seen(path: SecretPath) -> bool:
     uses = Counter(templates_in(path.sent))
     return all(check_of(path, template).seen >= count for template, count in uses.items())
