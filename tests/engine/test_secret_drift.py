@@ -161,7 +161,7 @@ def test_what_aws_never_returns_as_sent_is_not_compared(site, secrets, respell):
     site.apply(function(Description=PASSWORD))
     assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
     (status,) = (each["status"] for each in site.report()["resources"])
-    assert "never returned the secret in spec.Description" in status["conditions"][0]["message"]
+    assert "The secret in spec.Description could not be verified" in status["conditions"][0]["message"]
     patch(site, "/Environment/Variables/PASSWORD", THEIRS)
     assert (writes_of_a_sweep(site), is_quiet(site)) == (["UpdateResource"], True)
 
@@ -270,3 +270,49 @@ def test_an_ignored_value_is_left_alone_by_an_edit_beside_it(site, secrets, valu
     assert variables(site) == {"PASSWORD": THEIRS, "MODE": "test"}
     site.apply(edited)
     assert (variables(site)["PASSWORD"], "marker-" in stored(site)) == (value, False)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"description": "${{ IAMRole/nope.arn }}"},
+        {"description": "plain", "path": "/replaced/"},
+        {
+            "description": PASSWORD,
+            "permissionsBoundary": "${{ IAMPolicy/nope.arn }}",
+            "assumeRolePolicyDocument": external_id("{{resolve:secretsmanager:notyet}}"),
+        },
+    ],
+)
+def test_an_earlier_value_is_not_put_back_over_a_rotated_one_while_an_edit_waits(site, secrets, edit):
+    site.apply(role(description=PASSWORD))
+    site.apply(role(**edit))
+    rotate(secrets)
+    describe_as(site, SECOND)
+    site.sweep()
+    assert description(site) == SECOND
+
+
+def test_it_is_repaired_while_an_edit_waits_if_the_secret_is_unchanged(site, secrets):
+    site.apply(role(description=PASSWORD))
+    site.apply(role(description=PASSWORD, permissionsBoundary="${{ IAMPolicy/nope.arn }}"))
+    describe_as(site)
+    site.sweep()
+    assert description(site) == FIRST
+
+
+def test_the_next_value_is_left_alone_during_a_rotation(site, secrets):
+    site.apply(role(description=PASSWORD))
+    pending = json.dumps({"password": SECOND})
+    secrets.put_secret_value(SecretId="db", SecretString=pending, VersionStages=["AWSPENDING"])
+    describe_as(site, SECOND)
+    assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
+    assert "spec.description is being rotated" in site.message(ROLE)
+
+
+def test_a_secret_that_cannot_be_fetched_is_said_not_to_be_compared(site, secrets):
+    site.apply(role(description=PASSWORD))
+    as_before_the_upgrade(site)
+    site.cloud.faults.refuse("secretsmanager", "GetSecretValue", "AccessDeniedException", 400, times=None)
+    site.sweep()
+    assert "spec.description could not be verified" in site.message(ROLE)

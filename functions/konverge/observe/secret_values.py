@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from konverge.aws.errors import classified
 from konverge.lifecycle.ownership import is_ours
-from konverge.model.data import Json
+from konverge.model.data import Json, overlaps
 from konverge.model.errors import Failure
 from konverge.model.kind import Aws, Live
+from konverge.model.secret import REFERENCE, unversioned
 from konverge.model.state import SecretPath
 from konverge.model.text import some
 from konverge.observe.assessment import Assessment
@@ -37,12 +38,10 @@ class SecretValues:
             stored = [each.place for each in a.applied.secrecy]
             paths = map(self._checked, noting(a.applied.secrecy, self._wanted))
             a.secrecy = [each for each in paths if each.sent is not None or each.place in stored]
-            if unmatched := some(
-                f"spec.{'.'.join(each.place)}" for each in a.secrecy if checks.is_unmatched(each)
-            ):
-                a.notices.append(
-                    f"AWS has never returned the secret in {unmatched} as it is, so that is not compared"
-                )
+            unverified = (it for it in a.secrecy if checks.is_unverified(it) or (a.is_rotating and it.checks))
+            if names := some(f"spec.{'.'.join(each.place)}" for each in unverified):
+                why = "is being rotated" if a.is_rotating else "could not be verified"
+                a.notices.append(f"The secret in {names} {why}, so its value is not compared")
 
     def compared_fields(self) -> Json:
         """Masked, but for the values that have been changed."""
@@ -65,7 +64,8 @@ class SecretValues:
         if not ((readable or path.checks) and (key := a.digest_key.outer())):
             return path
         self._digests = digests = replace(self._digests, key=key)
-        path = checks.after_reading(path, fields, digests)
+        compared = self._compared_in(path)
+        path = checks.after_reading(path, fields, digests, compared)
         # An earlier version may be gone, and is about to be replaced.
         current = set(templates_in(at_place(self._wanted, path.place)))
         known = {each: checks.check_of(path, each) for each in readable if each in current}
@@ -75,7 +75,23 @@ class SecretValues:
             return path
         # A parameter that is made again has its old version, so the secret itself has the last word on drift.
         doubted = [each for each, check in known.items() if check.differs or not digests.made(check)]
-        return checks.after_reading(self._verified(path, doubted), fields, digests) if doubted else path
+        return (
+            checks.after_reading(self._verified(path, doubted), fields, digests, compared)
+            if doubted
+            else path
+        )
+
+    def _compared_in(self, path: SecretPath) -> set[str]:
+        """Only where a repair would send the secret's present value. AWS may rightly have a newer one."""
+        a, sent = self._a, set(templates_in(path.sent))
+        assert a.kind
+        if any(
+            overlaps(".".join(path.place), a.kind.compared_as(it)) for it in a.record.manifest.policy.ignore
+        ):
+            return sent
+        wanted = () if a.is_rotating else templates_in(a.target.fields if a.target else a.draft)
+        pinned = {unversioned(it) for it in wanted if all(found[2] for found in REFERENCE.finditer(it))}
+        return {each for each in sent if unversioned(each) in pinned}
 
     def _verified(self, path: SecretPath, templates: list[str]) -> SecretPath:
         a = self._a

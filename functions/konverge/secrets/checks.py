@@ -4,7 +4,7 @@ A text is compared only once a read has returned it exactly, so what AWS masks o
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -69,13 +69,14 @@ def readable(path: SecretPath, fields: Json) -> list[str]:
     return list(_read(path, fields, Digests("", "")).found)
 
 
-def after_reading(path: SecretPath, fields: Json, digests: Digests) -> SecretPath:
+def after_reading(path: SecretPath, fields: Json, digests: Digests, compared: Container[str]) -> SecretPath:
+    """Only a template in `compared` can differ."""
     read, checks = _read(path, fields, digests), {}
     for template in templates_in(path.sent):
         if check := path.checks.get(digest(template)):
             found = read.found[template]
             exact = sum(read.is_exact(text, template) for text in found)
-            differs = digests.made(check) and exact < min(check.seen, len(found))
+            differs = template in compared and digests.made(check) and exact < min(check.seen, len(found))
             checks[digest(template)] = replace(check, seen=max(check.seen, exact), differs=differs)
     return path.having(checks=checks)
 
@@ -99,9 +100,9 @@ def with_failure(path: SecretPath, templates: list[str], digests: Digests, now: 
     return path.having(checks=path.checks | failed)
 
 
-def is_unmatched(path: SecretPath) -> bool:
-    """AWS returns a value for one of its texts, and has never returned the secret's own."""
-    return any(check.digest and not check.seen for check in path.checks.values())
+def is_unverified(path: SecretPath) -> bool:
+    """AWS returns a value for one of its texts, and never the secret's own, or that could not be fetched."""
+    return any(not (check.digest and check.seen) for check in path.checks.values())
 
 
 def is_all_seen(path: SecretPath) -> bool:

@@ -17,7 +17,7 @@ from konverge.model.text import inserter
 # Neither can reveal a value.
 READS = ("secretsmanager:DescribeSecret", "ssm:DescribeParameters")
 REVEALS = ("secretsmanager:GetSecretValue", "ssm:GetParameter", "ssm:ListTagsForResource")
-_CURRENT = "AWSCURRENT"
+_CURRENT, _PENDING = "AWSCURRENT", "AWSPENDING"
 _LAG_SECONDS = 60
 
 
@@ -30,6 +30,12 @@ class Versions:
 
     def pin(self, data: Any) -> Any:
         return pinned(data, lambda found: found[2] or self._version(_secret(found)))
+
+    def is_rotating(self, data: Any) -> bool:
+        """Whether a secret that has been pinned in `data` has a version that is about to become current."""
+        secrets = (_secret(it) for _, text in strings(data) for it in REFERENCE.finditer(text) if not it[2])
+        stages = (self._known.get((each.in_ssm, each.id), {}) for each in secrets)
+        return any(each.get(_PENDING) not in (None, each.get(_CURRENT)) for each in stages)
 
     def _version(self, secret: Secret) -> str:
         if secret.version:
