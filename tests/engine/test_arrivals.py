@@ -5,7 +5,7 @@ import yaml
 
 from konverge.ingest.arrivals import review
 from tests.engine.test_providers import DEV, PROD, PROVIDERS, namespace, provider
-from tests.support.manifests import role, subnet, vpc
+from tests.support.manifests import manifest, role, subnet, vpc
 
 BY_APPLY = {"konverge-apply": "file"}
 NO_VPCS = {
@@ -178,6 +178,10 @@ def test_a_tenant_whose_ingest_has_crashed_delays_no_other_namespace(site):
     ("good", "rejected"),
     [
         ([provider("prod")], [provider("prod", defualt=True)]),
+        (
+            [provider("prod")],
+            [provider("prod"), manifest("Namespace", "default", annotations={"konverge/provider": "prod"})],
+        ),
         ([provider("prod")], [provider("default"), vpc("other", cidrBlok="")]),
         (
             [NO_VPCS | {"metadata": {"name": "old"}, "spec": NO_VPCS["spec"] | {"action": "warn"}}],

@@ -271,3 +271,46 @@ def test_a_crash_in_another_file_that_declares_it_is_no_loss(site):
     site.start(subscription(), key="manifests/b.yaml")
     site.apply("")
     assert (site.box.crashes, site.reason(LABEL)) == ([], "Synced")
+
+
+def named(document, name, old=None):
+    annotations = DISPOSABLE | ({"konverge/moved-from": old} if old else {})
+    return document | {"metadata": {"name": name, "annotations": annotations}}
+
+
+def identifiers(site):
+    return {key.name: each.instance.identifier for key, each in site.store.snapshot().records.items()}
+
+
+@pytest.mark.parametrize("document", [vpc(), subscription()])
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_former_name_that_is_in_use_again_keeps_its_own_resource(site, document, first):
+    uploads = [(STACK, named(document, "t", "s")), ("manifests/b.yaml", named(document, "s"))]
+    site.apply(named(document, "s"))
+    for key, each in uploads:
+        site.apply(each, key=key)
+    before = identifiers(site)
+    site.lose_state()
+    site.apply(uploads[first][1], key=uploads[first][0])
+    site.sweep()
+    assert (identifiers(site), set(site.reasons().values())) == (before, {"Synced"})
+
+
+@pytest.mark.parametrize(("first", "second"), ["ts", "st"])
+def test_a_former_name_that_is_in_use_again_is_listed_apart(site, first, second):
+    documents = {"t": named(subscription(), "t", "s"), "s": named(subscription(), "s")}
+    for name, document in documents.items():
+        site.apply(document, key=f"manifests/{name}.yaml")
+    site.lose_state()
+    site.remove(status_key(f"manifests/{second}.yaml"))
+    site.apply(documents[first], key=f"manifests/{first}.yaml")
+    site.sweep()
+    assert (site.reason(f"SNSSubscription/{second}"), len(made(site))) == ("ApprovalRequired", 2)
+
+
+def test_of_two_that_name_the_same_old_one_the_first_recovers_it(site):
+    site.apply(vpc("s"))
+    old = identifiers(site)["s"]
+    site.lose_state()
+    site.apply(named(vpc(), "t", "s"), named(vpc(), "u", "s"))
+    assert (identifiers(site)["t"], set(site.reasons().values())) == (old, {"Synced"})

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from konverge.model.control import Switch
 from konverge.model.manifest import CLUSTER
 from konverge.scrub import batch
 from konverge.scrub.old_history import Unquoter
@@ -81,11 +82,13 @@ def test_an_edit_that_never_landed_is_still_taken_back_with_no_write(site):
         assert (writes, site.reason("LambdaFunction/refused")) == ([], "Synced")
 
 
-def left_by_an_empty_namespace(site, count):
+def left_by_an_empty_namespace(site, count, was_swept=True):
     """As format 1 wrote them. The new value is a secret status field, taken by template."""
     table, now = site.box.settings.history_table, time.time()
     diff = [{"path": "environment", "old": '{"MODE": "marker-typed"}', "new": '{"MODE": "marker-taken"}'}]
     body = json.dumps(json.loads(SAMPLE["history"][0]["body"]["S"]) | {"at": now, "diff": diff})
+    if was_swept:
+        site.store.stamp(Switch(table=site.store.identity()))
     for number in range(count):
         item = {
             "pk": {"S": "gone#history"},
@@ -107,6 +110,14 @@ def test_the_history_of_an_empty_namespace_is_scrubbed_once(site):
     with site.calls() as calls:
         site.sweep()
     assert site.box.settings.history_table not in repr([call.params for call in calls])
+
+
+def test_the_first_sweep_of_an_empty_table_takes_no_resource_for_removed(site):
+    items = left_by_an_empty_namespace(site, 1, was_swept=False)
+    site.sweep()
+    assert "marker-" in repr(items())
+    site.sweep()
+    assert "marker-" not in repr(items())
 
 
 def test_each_sweep_scrubs_a_bounded_part_of_history(site, monkeypatch):

@@ -58,11 +58,14 @@ class Recovery:
         found = {name: self._instances_of(name) for name in sorted(reports)}
         self.instances: dict[Key, LastKnown] = {}
         """Of the keys that have no record, those that an earlier table had."""
-        for key in new if found else ():
+        for key in sorted(new) if found else ():
             instance = self._last_known(names[key], found)
+            if instance and instance.moved_from:
+                # Of two that name the same old one, the first has it.
+                del found[source.name][instance.moved_from]
             # A restored table may still have it under its old name, from which it then moves again.
             uids = [renamed[it].declared.uid for it in formers[key] if it in renamed]
-            if instance and not (uids and instance.uid in ("", *uids)):
+            if instance and not (instance.uid in uids or (uids and source.whole and not instance.uid)):
                 self.instances[key] = instance
 
     def _lost_among(self, keys: Iterable[Key]) -> dict[Key, list[str]]:
@@ -105,7 +108,7 @@ class Recovery:
         stored, name = self._list(namespace), self._source.name
         after = dict(before := _entries(stored))
         for key in keys:
-            others = set() if key in self._lost else set(before.get(key, ())) - {name}
+            others = set() if key in self._lost and key in self._added else set(before.get(key, ())) - {name}
             after[key] = sorted(others | {name} if key in self._added else others)
         after = {key: after[key] for key in sorted(after) if after[key]}
         with suppress(Overwritten):

@@ -31,6 +31,8 @@ def predecessor(record: Record, lookup: Lookup) -> Record | None:
     # One that has ever had a resource is done moving, even if that has vanished and the old name is reused.
     if record.declared.removal or record.declared.moved_from or record.status.confirmed:
         return None
+    if record.instance.existence == "lost":
+        return None
     for key in former_keys(record.manifest):
         if record.state.may_exist or (record.is_tenant and key.namespace != record.key.namespace):
             continue

@@ -13,10 +13,16 @@ PAGE_ENTRIES, MOST_PAGES = 200, 25
 _SECONDS = 10
 
 
+class _TooEarly(Exception):
+    """No sweep has run on this table. If it replaces a lost one, living resources have no record yet."""
+
+
 def scrub_leftovers(deployment: Deployment, seen: Walk | None) -> None:
     """`seen` is how far it has got, if the sweep has come across that."""
     try:
         _go_on(deployment, seen or deployment.store.history_walk())
+    except _TooEarly:
+        logger.info("Old history is scrubbed once the sources have been read")
     except Exception:
         logger.exception("Could not scrub old history. The next sweep tries again")
 
@@ -33,7 +39,9 @@ def _go_on(deployment: Deployment, walk: Walk) -> None:
 
 def _clean(deployment: Deployment, entries: list[tuple[Key, Entry]]) -> list[Entry]:
     """Only format 1 wrote entries with no id. Reconcile sees to those of an unscrubbed record."""
-    records = deployment.store.records({key for key, entry in entries if not entry.id})
+    records = deployment.store.records(old := {key for key, entry in entries if not entry.id})
+    if old - records.keys() and not deployment.store.cluster().controls.switch:
+        raise _TooEarly
 
     def clean(key: Key, entry: Entry) -> Entry:
         record = records.get(key)

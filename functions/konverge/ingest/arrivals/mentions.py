@@ -14,6 +14,7 @@ from konverge.store.state import Store
 _KINDS = "|".join((Provider.name, Namespace.name, GUARDRAIL))
 _DECLARATION = re.compile(rf"kind\W+({_KINDS})\b", re.IGNORECASE)
 _MISSPELT_KIND = re.compile(rf"did you mean ({_KINDS})\?")
+_MISSPELT_CHOICES = ("did you mean default?", f"did you mean {PROVIDER_ANNOTATION}?")
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 
 
@@ -40,11 +41,12 @@ def blocked_namespaces(store: Store, source: Source, data: bytes, parsed: Parsed
         if (effect := _effect(manifest)) and not (key in records and effect == _effect(records[key].manifest))
     }
     # A document with a mistake is known only by its words. It may be one that is in force.
-    if PROVIDER_ANNOTATION not in words:
+    has_bad_annotation = any(each.path.startswith("metadata.annotations") for each in parsed.problems)
+    if not (PROVIDER_ANNOTATION in words or has_bad_annotation):
         del written[Namespace.name.lower()]
     is_new = written - Counter(key.kind.lower() for key in readable.keys() | records)
-    sets_default = written and any(each.suggestion == "did you mean default?" for each in parsed.problems)
-    return [ANY] if is_new or sets_default or _MISSPELT_KIND.search(suggestions) else sorted(blocked)
+    chooses = written and any(each.suggestion in _MISSPELT_CHOICES for each in parsed.problems)
+    return [ANY] if is_new or chooses or _MISSPELT_KIND.search(suggestions) else sorted(blocked)
 
 
 def _effect(manifest: Manifest) -> object:

@@ -11,6 +11,7 @@ from konverge.model.data import Json
 from konverge.model.kind import Kind
 from konverge.model.manifest import Key, Manifest, Model
 from konverge.model.record import Record
+from konverge.model.renames import former_keys
 from konverge.model.state import AccountRegion, Binding, Instance, Resolved
 from konverge.references.sharing import borrowed
 
@@ -75,8 +76,11 @@ def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
     record.declared.moved_from = instance.moved_from
     record = record.having(resolved=dict(instance.borrowed))
     finds_itself = kind and kind.traits.marked and not (kind.traits.long_operations or instance.moved_from)
-    if not kind or record.manifest.policy.observe or finds_itself:
+    if not kind or record.manifest.policy.observe:
         return record
+    if finds_itself:
+        # It has had a resource of its own, so it must not take over from a former name that is in use again.
+        return record.having(Instance(existence="lost")) if former_keys(record.manifest) else record
     if not instance.identifier or instance.pinned != {name: spec.get(name) for name in kind.traits.pinned}:
         return record.having(Instance(existence="lost"))
     binding = Binding(instance.identifier, 0, instance.fingerprint, seen=True, adopted_as=instance.adopted_as)
