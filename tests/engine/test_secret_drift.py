@@ -39,6 +39,11 @@ def patch(site, path, value):
     site.box.advance(5)
 
 
+def begin_rotation(secrets):
+    pending = json.dumps({"password": SECOND})
+    secrets.put_secret_value(SecretId="db", SecretString=pending, VersionStages=["AWSPENDING"])
+
+
 def drift(site, label=ROLE):
     return site.condition(label, "Drifted")["reason"]
 
@@ -290,7 +295,7 @@ def test_an_earlier_value_is_not_put_back_over_a_rotated_one_while_an_edit_waits
     rotate(secrets)
     describe_as(site, SECOND)
     site.sweep()
-    assert description(site) == SECOND
+    assert (description(site), drift(site), is_quiet(site)) == (SECOND, "Drifted", True)
 
 
 def test_it_is_repaired_while_an_edit_waits_if_the_secret_is_unchanged(site, secrets):
@@ -303,11 +308,10 @@ def test_it_is_repaired_while_an_edit_waits_if_the_secret_is_unchanged(site, sec
 
 def test_the_next_value_is_left_alone_during_a_rotation(site, secrets):
     site.apply(role(description=PASSWORD))
-    pending = json.dumps({"password": SECOND})
-    secrets.put_secret_value(SecretId="db", SecretString=pending, VersionStages=["AWSPENDING"])
+    begin_rotation(secrets)
     describe_as(site, SECOND)
     assert (writes_of_a_sweep(site), is_quiet(site)) == ([], True)
-    assert "spec.description is being rotated" in site.message(ROLE)
+    assert drift(site) == "Drifted"
 
 
 def test_a_secret_that_cannot_be_fetched_is_said_not_to_be_compared(site, secrets):
@@ -316,3 +320,36 @@ def test_a_secret_that_cannot_be_fetched_is_said_not_to_be_compared(site, secret
     site.cloud.faults.refuse("secretsmanager", "GetSecretValue", "AccessDeniedException", 400, times=None)
     site.sweep()
     assert "spec.description could not be verified" in site.message(ROLE)
+
+
+@pytest.mark.parametrize("write", ["repair", "edit"])
+def test_a_write_beside_it_carries_the_next_value_during_a_rotation(site, secrets, write):
+    site.apply(function())
+    mode = variables(site)["MODE"]
+    begin_rotation(secrets)
+    patch(site, "/Environment/Variables/PASSWORD", SECOND)
+    if write == "repair":
+        patch(site, "/Environment/Variables/MODE", "theirs")
+        site.sweep()
+    else:
+        site.apply(function(Environment={"Variables": {"PASSWORD": PASSWORD, "MODE": (mode := "edited")}}))
+    assert (variables(site), "marker-" in stored(site)) == ({"PASSWORD": SECOND, "MODE": mode}, False)
+
+
+def test_a_repair_beside_it_carries_the_rotated_value_while_an_edit_waits(site, secrets):
+    site.apply(function())
+    before = variables(site)
+    site.apply(function("${{ IAMRole/nope.arn }}"))
+    rotate(secrets)
+    patch(site, "/Environment/Variables", {"PASSWORD": SECOND, "MODE": "theirs"})
+    site.sweep()
+    assert variables(site) == before | {"PASSWORD": SECOND}
+
+
+def test_another_secret_is_repaired_during_a_rotation(site, secrets):
+    secrets.create_secret(Name="api", SecretString="marker-api-1234")
+    site.apply(function(Description="{{resolve:secretsmanager:api}}"))
+    begin_rotation(secrets)
+    patch(site, "/Description", THEIRS)
+    site.sweep()
+    assert site.cloud.control.models(FUNCTION)["f"]["Description"] == "marker-api-1234"

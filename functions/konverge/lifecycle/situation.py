@@ -86,6 +86,8 @@ class Situation:
     """The one thing that is fetched late, once in a process, and only for secrets and outsiders' text."""
     secrecy: list[SecretPath] | None = None
     """`Applied.secrecy`, with what `live` shows of the values. None if they were not checked."""
+    outdated_secrets: Collection[str] = ()
+    """Unversioned texts with a secret, for which AWS has another value that may be newer than ours."""
 
     @property
     def change_id(self) -> str:

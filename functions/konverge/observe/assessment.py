@@ -50,8 +50,9 @@ class Assessment:
     secrecy: list[SecretPath] | None = None
     may_reveal: bool = False
     """Only reconcile can fetch a secret."""
-    is_rotating: bool = False
-    """One of its secrets is being rotated, so AWS may have the next value already."""
+    rotating: Collection[str] = ()
+    """As in `Versions.rotating`."""
+    outdated_secrets: Collection[str] = ()
     lacks_digest: bool = False
     """A readable value cannot be compared until reconcile has fetched its secret."""
     route: Route | None = None

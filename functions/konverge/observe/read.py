@@ -187,10 +187,10 @@ def _set_target(deployment: Deployment, versions: Versions, tenants: "Tenants | 
         if a.draft is not None and a.binding and a.applied.secrecy:
             # A rotation is passed on while the edit waits. The edit may name a secret that is not there yet.
             with suppress(Failure), classified():
-                a.draft, a.is_rotating = versions.pin(a.draft), versions.is_rotating(a.draft)
+                a.draft, a.rotating = versions.pin(a.draft), versions.rotating(a.draft)
         return
     fields, tags = kind.split_tags(a.fields if a.outgoing else versions.pin(a.fields))
-    a.is_rotating = not a.outgoing and a.has_secrets and versions.is_rotating(a.fields)
+    a.rotating = versions.rotating(a.fields) if a.has_secrets and not a.outgoing else ()
     if boundary and isinstance(kind, MakesPrincipals):
         fields = kind.bounded(fields, boundary)
     defaults = _over(settings.default_tags, a.graph.providers.default_tags(a.place.provider))

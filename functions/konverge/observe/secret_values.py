@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from konverge.aws.errors import classified
 from konverge.lifecycle.ownership import is_ours
-from konverge.model.data import Json, overlaps
+from konverge.model.data import Json
 from konverge.model.errors import Failure
 from konverge.model.kind import Aws, Live
 from konverge.model.secret import REFERENCE, unversioned
@@ -38,10 +38,21 @@ class SecretValues:
             stored = [each.place for each in a.applied.secrecy]
             paths = map(self._checked, noting(a.applied.secrecy, self._wanted))
             a.secrecy = [each for each in paths if each.sent is not None or each.place in stored]
-            unverified = (it for it in a.secrecy if checks.is_unverified(it) or (a.is_rotating and it.checks))
-            if names := some(f"spec.{'.'.join(each.place)}" for each in unverified):
-                why = "is being rotated" if a.is_rotating else "could not be verified"
-                a.notices.append(f"The secret in {names} {why}, so its value is not compared")
+            a.outdated_secrets = self._outdated(a.secrecy)
+            if names := some(f"spec.{'.'.join(it.place)}" for it in a.secrecy if checks.is_unverified(it)):
+                a.notices.append(f"The secret in {names} could not be verified, so its value is not compared")
+
+    def _outdated(self, secrecy: list[SecretPath]) -> set[str]:
+        """Those that differ, and for which a write would not send the secret's present value."""
+        a = self._a
+        differing = [
+            it for path in secrecy for it in templates_in(path.sent) if checks.check_of(path, it).differs
+        ]
+        wanted = templates_in(a.target.fields if a.target else a.draft) if differing else ()
+        settled = (
+            it for it in wanted if all(ref[2] and ref[1] not in a.rotating for ref in REFERENCE.finditer(it))
+        )
+        return set(map(unversioned, differing)) - set(map(unversioned, settled))
 
     def compared_fields(self) -> Json:
         """Masked, but for the values that have been changed."""
@@ -64,8 +75,7 @@ class SecretValues:
         if not ((readable or path.checks) and (key := a.digest_key.outer())):
             return path
         self._digests = digests = replace(self._digests, key=key)
-        compared = self._compared_in(path)
-        path = checks.after_reading(path, fields, digests, compared)
+        path = checks.after_reading(path, fields, digests)
         # An earlier version may be gone, and is about to be replaced.
         current = set(templates_in(at_place(self._wanted, path.place)))
         known = {each: checks.check_of(path, each) for each in readable if each in current}
@@ -75,23 +85,7 @@ class SecretValues:
             return path
         # A parameter that is made again has its old version, so the secret itself has the last word on drift.
         doubted = [each for each, check in known.items() if check.differs or not digests.made(check)]
-        return (
-            checks.after_reading(self._verified(path, doubted), fields, digests, compared)
-            if doubted
-            else path
-        )
-
-    def _compared_in(self, path: SecretPath) -> set[str]:
-        """Only where a repair would send the secret's present value. AWS may rightly have a newer one."""
-        a, sent = self._a, set(templates_in(path.sent))
-        assert a.kind
-        if any(
-            overlaps(".".join(path.place), a.kind.compared_as(it)) for it in a.record.manifest.policy.ignore
-        ):
-            return sent
-        wanted = () if a.is_rotating else templates_in(a.target.fields if a.target else a.draft)
-        pinned = {unversioned(it) for it in wanted if all(found[2] for found in REFERENCE.finditer(it))}
-        return {each for each in sent if unversioned(each) in pinned}
+        return checks.after_reading(self._verified(path, doubted), fields, digests) if doubted else path
 
     def _verified(self, path: SecretPath, templates: list[str]) -> SecretPath:
         a = self._a

@@ -4,7 +4,7 @@ A text is compared only once a read has returned it exactly, so what AWS masks o
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -69,14 +69,13 @@ def readable(path: SecretPath, fields: Json) -> list[str]:
     return list(_read(path, fields, Digests("", "")).found)
 
 
-def after_reading(path: SecretPath, fields: Json, digests: Digests, compared: Container[str]) -> SecretPath:
-    """Only a template in `compared` can differ."""
+def after_reading(path: SecretPath, fields: Json, digests: Digests) -> SecretPath:
     read, checks = _read(path, fields, digests), {}
     for template in templates_in(path.sent):
         if check := path.checks.get(digest(template)):
             found = read.found[template]
             exact = sum(read.is_exact(text, template) for text in found)
-            differs = template in compared and digests.made(check) and exact < min(check.seen, len(found))
+            differs = digests.made(check) and exact < min(check.seen, len(found))
             checks[digest(template)] = replace(check, seen=max(check.seen, exact), differs=differs)
     return path.having(checks=checks)
 

@@ -31,11 +31,14 @@ class Versions:
     def pin(self, data: Any) -> Any:
         return pinned(data, lambda found: found[2] or self._version(_secret(found)))
 
-    def is_rotating(self, data: Any) -> bool:
-        """Whether a secret that has been pinned in `data` has a version that is about to become current."""
-        secrets = (_secret(it) for _, text in strings(data) for it in REFERENCE.finditer(text) if not it[2])
-        stages = (self._known.get((each.in_ssm, each.id), {}) for each in secrets)
-        return any(each.get(_PENDING) not in (None, each.get(_CURRENT)) for each in stages)
+    def rotating(self, data: Any) -> set[str]:
+        """The references in `data`, once it has been pinned, whose secret is about to get a new value."""
+        references = (it for _, text in strings(data) for it in REFERENCE.finditer(text) if not it[2])
+        return {it[1] for it in references if self._has_pending_version(_secret(it))}
+
+    def _has_pending_version(self, secret: Secret) -> bool:
+        stages = self._known.get((secret.in_ssm, secret.id), {})
+        return not secret.version and stages.get(_PENDING) not in (None, stages.get(_CURRENT))
 
     def _version(self, secret: Secret) -> str:
         if secret.version:

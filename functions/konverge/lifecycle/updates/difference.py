@@ -16,6 +16,7 @@ from konverge.model.delta import Change, Delta
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.ownership import PREFIX
 from konverge.model.state import Applied
+from konverge.secrets.paths import paths_holding
 
 _MARK = f"tags.{PREFIX}"
 
@@ -23,7 +24,10 @@ _MARK = f"tags.{PREFIX}"
 def difference(s: Situation, kind: Kind, live: Live, wanted: Target) -> Update:
     """The update that would make AWS match `wanted`. Its delta is empty if none is needed."""
     creating = _is_creating(s, kind)
-    ignored = [] if creating else s.record.manifest.policy.ignore
+    ignore = [] if creating else s.record.manifest.policy.ignore
+    # A value that may have been rotated is reported, and a write beside it carries AWS's own.
+    spared = [it for it in paths_holding(wanted.fields, s.outdated_secrets) if not is_ignored(it, ignore)]
+    ignored = [*ignore, *spared]
     update = _compared(s, kind, live, wanted, ignored)
     if update.delta.changes and (own := own_part(s, kind, live, update.delta)):
         update = _compared(s, kind, own.live, wanted, ignored)
@@ -34,7 +38,7 @@ def difference(s: Situation, kind: Kind, live: Live, wanted: Target) -> Update:
     if isinstance(kind, GuardsData):
         update = _without_downgrades(s, kind, update)
     reported = [] if creating else _report_only(s, update)
-    return replace(_without(s, update, reported), reported=[*update.reported, *reported])
+    return replace(_without(s, update, reported), reported=[*update.reported, *reported, *spared])
 
 
 def only(s: Situation, update: Update, paths: Collection[str]) -> Update:
