@@ -296,16 +296,14 @@ def test_a_former_name_that_is_in_use_again_keeps_its_own_resource(site, documen
     assert (identifiers(site), set(site.reasons().values())) == (before, {"Synced"})
 
 
-@pytest.mark.parametrize(("first", "second"), ["ts", "st"])
-def test_a_former_name_that_is_in_use_again_is_listed_apart(site, first, second):
-    documents = {"t": named(subscription(), "t", "s"), "s": named(subscription(), "s")}
-    for name, document in documents.items():
-        site.apply(document, key=f"manifests/{name}.yaml")
+def test_a_former_name_that_is_in_use_again_stays_listed(site):
+    site.apply(named(subscription(), "t", "s"))
+    site.apply(named(subscription(), "s"), key="manifests/b.yaml")
     site.lose_state()
-    site.remove(status_key(f"manifests/{second}.yaml"))
-    site.apply(documents[first], key=f"manifests/{first}.yaml")
+    site.remove(status_key("manifests/b.yaml"))
+    site.apply(named(subscription(), "t", "s"))
     site.sweep()
-    assert (site.reason(f"SNSSubscription/{second}"), len(made(site))) == ("ApprovalRequired", 2)
+    assert (site.reason(LABEL), len(made(site))) == ("ApprovalRequired", 2)
 
 
 def test_of_two_that_name_the_same_old_one_the_first_recovers_it(site):
@@ -313,4 +311,32 @@ def test_of_two_that_name_the_same_old_one_the_first_recovers_it(site):
     old = identifiers(site)["s"]
     site.lose_state()
     site.apply(named(vpc(), "t", "s"), named(vpc(), "u", "s"))
-    assert (identifiers(site)["t"], set(site.reasons().values())) == (old, {"Synced"})
+    assert (identifiers(site), site.reason("VPC/u")) == ({"t": old, "u": None}, "ApprovalRequired")
+    site.approve("VPC/u")
+    assert (set(site.reasons().values()), len(site.vpcs())) == ({"Synced"}, 2)
+
+
+@pytest.mark.parametrize("document", [vpc(), subscription()])
+@pytest.mark.parametrize("first", "st")
+def test_a_rename_that_was_waiting_goes_on_after_a_loss(site, document, first):
+    documents = {"s": named(document, "s"), "t": named(document, "t", "s")}
+    for name, each in documents.items():
+        site.apply(each, key=f"manifests/{name}.yaml")
+    old = identifiers(site)["s"]
+    site.lose_state()
+    site.apply(documents[first], key=f"manifests/{first}.yaml")
+    site.sweep()
+    site.apply("", key="manifests/s.yaml")
+    site.sweep()
+    assert identifiers(site) == {"t": old}
+
+
+def test_a_rename_that_was_waiting_goes_on_after_a_restore(site):
+    site.apply(named(subscription(), "s"))
+    site.sweep()
+    backup, old = site.back_up_state(), identifiers(site)["s"]
+    site.apply(named(subscription(), "t", "s"), key="manifests/b.yaml")
+    site.restore_state(backup)
+    resume(site)
+    site.apply("")
+    assert identifiers(site) == {"t": old}

@@ -65,8 +65,11 @@ class Recovery:
                 del found[source.name][instance.moved_from]
             # A restored table may still have it under its old name, from which it then moves again.
             uids = [renamed[it].declared.uid for it in formers[key] if it in renamed]
-            if instance and not (instance.uid in uids or (uids and source.whole and not instance.uid)):
+            if instance and instance.uid not in uids:
                 self.instances[key] = instance
+        if any(each.uid for each in self.instances.values()):
+            # State was lost, and a former name may have a resource that only another source knows of.
+            self.instances = {key: LastKnown() for key in new if formers[key]} | self.instances
 
     def _lost_among(self, keys: Iterable[Key]) -> dict[Key, list[str]]:
         """Those that another table listed, each with the sources that declared it."""
@@ -88,7 +91,8 @@ class Recovery:
         own = reports.get(self._source.name, {})
         found = [own.get(key), *(reports[name].get(key) for name in self._lost.get(key, ()))]
         found += [own[old].having(moved_from=old) for old in formers if old in own and own[old].identifier]
-        return next(filter(None, found), LastKnown() if self._lost.keys() & names else None)
+        unsure = LastKnown() if any(found) or self._lost.keys() & names else None
+        return next((each for each in found if each and each.uid), unsure)
 
     def listed_by(self) -> str:
         """For `Source.listed_by`."""

@@ -31,7 +31,7 @@ def predecessor(record: Record, lookup: Lookup) -> Record | None:
     # One that has ever had a resource is done moving, even if that has vanished and the old name is reused.
     if record.declared.removal or record.declared.moved_from or record.status.confirmed:
         return None
-    if record.instance.existence == "lost":
+    if record.declared.had_resource:
         return None
     for key in former_keys(record.manifest):
         if record.state.may_exist or (record.is_tenant and key.namespace != record.key.namespace):
@@ -42,7 +42,8 @@ def predecessor(record: Record, lookup: Lookup) -> Record | None:
         # A name that was declared with this manifest, or after it, is another resource's.
         # In a plan, a new record's time is 0.
         is_reused = not old.declared.removal and 0 < record.declared.created_at <= old.declared.created_at
-        if not is_reused:
+        # After a loss of state, those times are only when the sources were read again.
+        if not is_reused or record.instance.existence == "lost":
             return old
     return None
 

@@ -80,6 +80,8 @@ class Declared(Model):
     """The manifest that is to take over its AWS resource, once no source declares this one."""
     moved_from: Key | None = None
     """The manifest whose AWS resource, and uid, it took over."""
+    had_resource: bool = False
+    """It had one of its own before the state table was lost, and so takes over from no other."""
 
     @property
     def sources(self) -> set[str]:

@@ -23,6 +23,7 @@ class LastKnown(Model):
     """What stood in AWS for a manifest."""
 
     uid: str = ""
+    """Empty if it is not known to have had a resource."""
     place: AccountRegion | None = None
     identifier: str | None = None
     """None if a create had not ended, if there were two, or if the identifier is a secret."""
@@ -37,11 +38,25 @@ class LastKnown(Model):
 
 def instances_of(records: Iterable[Record]) -> Json:
     """For a status object."""
-    started = (each for each in records if each.state.may_exist or each.instance.existence == "lost")
-    return {each.key: _instance_of(each).model_dump(mode="json", exclude_defaults=True) for each in started}
+    started = (
+        each
+        for each in records
+        if each.state.may_exist or each.instance.existence == "lost" or _may_move(each)
+    )
+    found = {each.key: _instance_of(each) for each in started}
+    return {key: each.model_dump(mode="json", exclude_defaults=True) for key, each in found.items()}
+
+
+def _may_move(record: Record) -> bool:
+    """It has a former name, and has had no resource yet."""
+    declared = record.declared
+    has_had_one = record.state.may_exist or record.status.confirmed or declared.had_resource
+    return not (has_had_one or declared.removal) and bool(former_keys(record.manifest))
 
 
 def _instance_of(record: Record) -> LastKnown:
+    if _may_move(record):
+        return LastKnown()
     state, binding = record.state, record.instance.binding
     instance = LastKnown(uid=record.declared.uid, borrowed=borrowed(record))
     if not (binding and binding.seen and state.instance.place) or state.replacement:
@@ -74,13 +89,11 @@ def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
     """A new record, tied to what its manifest had. A native kind with a mark finds that by itself."""
     record.declared.uid, spec = instance.uid or record.declared.uid, record.manifest.native_spec
     record.declared.moved_from = instance.moved_from
+    record.declared.had_resource = bool(instance.uid and former_keys(record.manifest))
     record = record.having(resolved=dict(instance.borrowed))
     finds_itself = kind and kind.traits.marked and not (kind.traits.long_operations or instance.moved_from)
-    if not kind or record.manifest.policy.observe:
+    if not kind or record.manifest.policy.observe or (finds_itself and instance.uid):
         return record
-    if finds_itself:
-        # It has had a resource of its own, so it must not take over from a former name that is in use again.
-        return record.having(Instance(existence="lost")) if former_keys(record.manifest) else record
     if not instance.identifier or instance.pinned != {name: spec.get(name) for name in kind.traits.pinned}:
         return record.having(Instance(existence="lost"))
     binding = Binding(instance.identifier, 0, instance.fingerprint, seen=True, adopted_as=instance.adopted_as)
