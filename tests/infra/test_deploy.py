@@ -178,15 +178,17 @@ def test_a_deployment_creates_repairs_and_deletes_and_its_data_outlives_it(aws, 
     aws.eventually(
         lambda: job_queue(cloud), lambda it: it["status"] == "VALID" and it["priority"] != priority
     )
-    fire_schedule(aws)
-    aws.eventually(lambda: job_queue(cloud), lambda it: it["priority"] == priority)
-
-    # A sweep also has a saved batch of the stream finished.
+    # The same sweep has a saved batch of the stream finished.
     batches = {"Bucket": user.bucket, "Prefix": SAVED_BATCHES}
     empty = json.dumps({"payload": json.dumps({"Records": []})})
     user.s3.put_object(Bucket=user.bucket, Key=f"{SAVED_BATCHES}a", Body=empty)
     fire_schedule(aws)
+    aws.eventually(lambda: job_queue(cloud), lambda it: it["priority"] == priority)
     aws.eventually(lambda: user.s3.list_objects_v2(**batches), lambda it: not it.get("Contents"))
+    # Its last write. Until then it could be the one to notice the next change.
+    swept = {"TableName": user.found["stateTable"], "KeyConditionExpression": "pk = :pk"}
+    swept["ExpressionAttributeValues"] = {":pk": {"S": "_sweeps"}}
+    aws.eventually(lambda: user.dynamodb.query(**swept), lambda it: it["Items"])
 
     # With CloudTrail's event, that needs no sweep.
     ec2.create_tags(Resources=[spare], Tags=[{"Key": "team", "Value": "theirs"}])
