@@ -1,7 +1,7 @@
 """What is gathered about one resource: its situation, and what the engine needs in order to act on it."""
 
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -52,7 +52,7 @@ class Assessment:
     """Only reconcile can fetch a secret."""
     rotating: Collection[str] = ()
     """As in `Versions.rotating`."""
-    outdated_secrets: Collection[str] = ()
+    outdated_secrets: Mapping[str, str] = field(default_factory=dict)
     lacks_digest: bool = False
     """A readable value cannot be compared until reconcile has fetched its secret."""
     route: Route | None = None

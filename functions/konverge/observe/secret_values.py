@@ -42,17 +42,18 @@ class SecretValues:
             if names := some(f"spec.{'.'.join(it.place)}" for it in a.secrecy if checks.is_unverified(it)):
                 a.notices.append(f"The secret in {names} could not be verified, so its value is not compared")
 
-    def _outdated(self, secrecy: list[SecretPath]) -> set[str]:
-        """Those that differ, and for which a write would not send the secret's present value."""
+    def _outdated(self, secrecy: list[SecretPath]) -> dict[str, str]:
+        """The changed values for which a write would not send the secret's present one."""
         a = self._a
-        differing = [
-            it for path in secrecy for it in templates_in(path.sent) if checks.check_of(path, it).differs
-        ]
-        wanted = templates_in(a.target.fields if a.target else a.draft) if differing else ()
-        settled = (
-            it for it in wanted if all(ref[2] and ref[1] not in a.rotating for ref in REFERENCE.finditer(it))
-        )
-        return set(map(unversioned, differing)) - set(map(unversioned, settled))
+        changed = {
+            unversioned(template): value
+            for path in secrecy
+            for template, value in checks.changed_values(path, self._live.fields).items()
+        }
+        for template in templates_in(a.target.fields if a.target else a.draft) if changed else ():
+            if all(it[2] and it[1] not in a.rotating for it in REFERENCE.finditer(template)):
+                changed.pop(unversioned(template), None)
+        return changed
 
     def compared_fields(self) -> Json:
         """Masked, but for the values that have been changed."""

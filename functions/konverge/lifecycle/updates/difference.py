@@ -16,6 +16,7 @@ from konverge.model.delta import Change, Delta
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.ownership import PREFIX
 from konverge.model.state import Applied
+from konverge.secrets.masking import with_templates_as
 from konverge.secrets.paths import paths_holding
 
 _MARK = f"tags.{PREFIX}"
@@ -24,10 +25,9 @@ _MARK = f"tags.{PREFIX}"
 def difference(s: Situation, kind: Kind, live: Live, wanted: Target) -> Update:
     """The update that would make AWS match `wanted`. Its delta is empty if none is needed."""
     creating = _is_creating(s, kind)
-    ignore = [] if creating else s.record.manifest.policy.ignore
-    # A value that may have been rotated is reported, and a write beside it carries AWS's own.
-    spared = [it for it in paths_holding(wanted.fields, s.outdated_secrets) if not is_ignored(it, ignore)]
-    ignored = [*ignore, *spared]
+    ignored = [] if creating else s.record.manifest.policy.ignore
+    # A value that may have been rotated is only reported.
+    spared = [it for it in paths_holding(wanted.fields, s.outdated_secrets) if not is_ignored(it, ignored)]
     update = _compared(s, kind, live, wanted, ignored)
     if update.delta.changes and (own := own_part(s, kind, live, update.delta)):
         update = _compared(s, kind, own.live, wanted, ignored)
@@ -64,7 +64,9 @@ def reported_delta(s: Situation, paths: Collection[str]) -> Delta:
     """The values of drift that is only reported, which an update leaves out."""
     if not (paths and s.kind and s.target and s.live):
         return Delta()
-    *_, delta = _yielding_diff(s, s.kind, s.live, s.target, s.record.manifest.policy.ignore)
+    *_, delta = _yielding_diff(
+        replace(s, outdated_secrets={}), s.kind, s.live, s.target, s.record.manifest.policy.ignore
+    )
     return delta.without(lambda path: path not in paths)
 
 
@@ -87,6 +89,10 @@ def _yielding_diff(
 ) -> tuple[Target, Applied, Delta]:
     last = s.record.instance.applied
     target, applied = yielding(wanted, live, ignored), yielded(last, live, ignored)
+    if theirs := s.outdated_secrets:
+        # A write beside such a value carries AWS's own.
+        target = replace(target, fields=with_templates_as(target.fields, theirs))
+        applied = applied.having(fields=with_templates_as(applied.fields, theirs))
     return (
         target,
         applied,
