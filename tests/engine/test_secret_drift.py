@@ -5,6 +5,7 @@ import json
 import pytest
 
 from konverge.model.data import digest
+from konverge.secrets.values import references_in
 from tests.engine.test_secrets import (
     FIRST,
     FUNCTION,
@@ -353,3 +354,65 @@ def test_another_secret_is_repaired_during_a_rotation(site, secrets):
     patch(site, "/Description", THEIRS)
     site.sweep()
     assert site.cloud.control.models(FUNCTION)["f"]["Description"] == "marker-api-1234"
+
+
+def test_an_edit_of_the_policy_around_it_is_sent_during_a_rotation(site, secrets):
+    site.apply(role(assumeRolePolicyDocument=external_id(PASSWORD)))
+    begin_rotation(secrets)
+    site.client("iam").update_assume_role_policy(RoleName="worker", PolicyDocument=external_id(SECOND))
+    site.apply(role(assumeRolePolicyDocument=external_id(PASSWORD).replace("Allow", "Deny")))
+    policy = repr(site.client("iam").get_role(RoleName="worker"))
+    assert ("Deny" in policy, SECOND in policy, "marker-" in stored(site)) == (True, True, False)
+    assert (site.reason(ROLE), drift(site), is_quiet(site)) == ("Synced", "Drifted", True)
+
+
+def test_an_edit_of_the_list_around_it_is_sent_during_a_rotation(site, secrets):
+    def definition(image):
+        container = {"name": "c", "image": image, "memory": 128, "environment": {"A": PASSWORD}}
+        return manifest(
+            "ECSTaskDefinition", "t", family="t", networkMode="bridge", containerDefinitions=[container]
+        )
+
+    site.apply(definition("old"))
+    begin_rotation(secrets)
+    ecs = site.client("ecs")
+    found = ecs.describe_task_definition(taskDefinition="t", include=["TAGS"])
+    (container,) = found["taskDefinition"]["containerDefinitions"]
+    container["environment"] = rotated = [{"name": "A", "value": SECOND}]
+    ecs.register_task_definition(
+        family="t", networkMode="bridge", tags=found["tags"], containerDefinitions=[container]
+    )
+    site.apply(definition("new"))
+    (container,) = ecs.describe_task_definition(taskDefinition="t")["taskDefinition"]["containerDefinitions"]
+    assert (container["image"], container["environment"], "marker-" in stored(site)) == (
+        "new",
+        rotated,
+        False,
+    )
+
+
+@pytest.mark.parametrize("why", ["ignored", "rotating"])
+def test_a_reference_that_an_outsider_typed_stays_text_when_it_is_carried(site, secrets, why):
+    version = secrets.create_secret(Name="api", SecretString="marker-api-1234")["VersionId"]
+    typed = f"{{{{resolve:secretsmanager:api:SecretString:::{version}}}}}"
+    ignoring = {"konverge/ignore": "desiredState.Environment.Variables.PASSWORD"} if why == "ignored" else {}
+    site.apply(annotated(function(), ignoring))
+    if why == "rotating":
+        begin_rotation(secrets)
+    patch(site, "/Environment/Variables/PASSWORD", typed)
+    site.apply(annotated(function(Environment={"Variables": {"PASSWORD": PASSWORD, "MODE": "b"}}), ignoring))
+    assert variables(site) == {"PASSWORD": typed, "MODE": "b"}
+
+
+def test_nor_can_an_outsider_have_the_manifests_own_secret_copied(site, secrets):
+    def ignoring(description):
+        return annotated(
+            function(Description=description), {"konverge/ignore": "desiredState.Environment.Variables.MODE"}
+        )
+
+    site.apply(ignoring("a"))
+    (pinned,) = references_in(site.record("CloudControlResource/f").instance.applied.fields)
+    patch(site, "/Environment/Variables/MODE", pinned)
+    site.apply(ignoring("b"))
+    assert variables(site) == {"PASSWORD": FIRST, "MODE": pinned}
+    assert "Take that text out in AWS" in site.message("CloudControlResource/f")

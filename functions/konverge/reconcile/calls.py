@@ -9,10 +9,10 @@ from konverge.aws.errors import classified
 from konverge.model.abilities import Polls, sent_with
 from konverge.model.data import Json
 from konverge.model.delta import Delta
-from konverge.model.errors import Failure, Retryable, Uncertain
+from konverge.model.errors import Failure, Retryable, Terminal, Uncertain
 from konverge.model.handover import HandsOver
 from konverge.model.kind import Live, Probe, Target, WriteResult
-from konverge.model.secret import concealed
+from konverge.model.secret import concealed, each_text
 from konverge.observe.assessment import Assessment, unexpected
 from konverge.observe.secret_outputs import OwnersValues
 from konverge.references.parents import peers_of
@@ -20,7 +20,7 @@ from konverge.runtime.deployment import Deployment
 from konverge.secrets.credentials import credential_texts
 from konverge.secrets.free_text import foreign_text, hiding, outsiders_text, without_quotes_of
 from konverge.secrets.paths import quotes_a_key, withheld
-from konverge.secrets.values import Revealed
+from konverge.secrets.values import Revealed, references_in, without_references
 
 
 class Calls:
@@ -36,6 +36,7 @@ class Calls:
         sent = (state.instance.applied, state.write and state.write.on_success)
         self._typed = [a.record.manifest.native_spec, *(each.fields for each in sent if each)]
         self._live, self._wanted = a.live, a.target and a.target.fields
+        self._sendable = [self._wanted, a.draft, state.instance.applied.fields]
         self._updating = state.instance.identifier if state.write and state.write.update else None
         self._from_status = OwnersValues(deployment, a)
         peers = partial(peers_of, a.record, a.graph.kind_of, a.graph.records)
@@ -79,15 +80,24 @@ class Calls:
 
     def _revealed_for(self, target: Target, live: Live, delta: Delta) -> Revealed:
         """A patch carries only some fields, so a secret elsewhere that cannot be fetched does not stop it."""
+        fields = self._without_typed_references(target, live)
         try:
-            return self._revealed(target.fields)
+            return self._revealed(fields)
         except Failure:
             if not self.kind.traits.long_operations:
                 raise
         carried = {
             path.partition(".")[0] for path in (*delta.changes, *sent_with(self.kind, target, live, delta))
         }
-        return self._revealed({name: value for name, value in target.fields.items() if name in carried})
+        return self._revealed({name: value for name, value in fields.items() if name in carried})
+
+    def _without_typed_references(self, target: Target, live: Live) -> Json:
+        """A write may carry what others have set. If that reads as a reference, it must fetch nothing."""
+        typed = references_in((live.unmasked or live).fields)
+        # Only a reference that has its version is ever filled in.
+        if any("#" in each for each in typed & references_in(self._sendable)):
+            raise Terminal("AWS holds the text of one of its secret references. Take that text out in AWS")
+        return dict(each_text(target.fields, lambda text: without_references(text, typed)))
 
     def _revealed(self, fields: Json) -> Revealed:
         try:

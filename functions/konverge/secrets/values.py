@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from konverge.aws.paging import listed
@@ -85,6 +85,14 @@ class Revealed:
         fit = inserter(text)
         filled = REFERENCE.sub(lambda found: fit(self._values.get(found[0], found[0])), text)
         return Sensitive.of(filled, stand_in=text.stand_in if isinstance(text, Sensitive) else text)
+
+
+def references_in(data: Any) -> set[str]:
+    return {found[0] for _, text in strings(data) for found in REFERENCE.finditer(text)}
+
+
+def without_references(text: str, references: Container[str]) -> str:
+    return REFERENCE.sub(lambda found: "" if found[0] in references else found[0], text)
 
 
 def _home(aws: Aws, secret: Secret) -> Aws:
