@@ -416,3 +416,22 @@ def test_nor_can_an_outsider_have_the_manifests_own_secret_copied(site, secrets)
     site.apply(ignoring("b"))
     assert variables(site) == {"PASSWORD": FIRST, "MODE": pinned}
     assert "Take that text out in AWS" in site.message("CloudControlResource/f")
+
+
+def test_a_changed_value_does_not_spread_to_another_use_of_the_secret(site, secrets):
+    site.apply(function(Description=PASSWORD))
+    begin_rotation(secrets)
+    patch(site, "/Description", THEIRS)
+    assert (writes_of_a_sweep(site), variables(site)["PASSWORD"]) == ([], FIRST)
+
+
+def test_a_list_in_which_only_one_use_has_been_rotated_is_left_alone(site, secrets):
+    container = {"name": "c", "image": "i", "memory": 128, "environment": {"A": PASSWORD, "B": PASSWORD}}
+    spec = {"family": "t", "networkMode": "bridge"}
+    site.apply(manifest("ECSTaskDefinition", "t", containerDefinitions=[container], **spec))
+    begin_rotation(secrets)
+    ecs = site.client("ecs")
+    container["environment"] = [{"name": "A", "value": SECOND}, {"name": "B", "value": FIRST}]
+    tags = ecs.describe_task_definition(taskDefinition="t", include=["TAGS"])["tags"]
+    ecs.register_task_definition(tags=tags, containerDefinitions=[container], **spec)
+    assert (writes_of_a_sweep(site), drift(site, "ECSTaskDefinition/t")) == ([], "Drifted")

@@ -1,6 +1,6 @@
 """All that `decide` looks at. It is complete and frozen, so deciding reads nothing."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from konverge.lifecycle.decisions import Fail, Idle, Update
@@ -23,6 +23,7 @@ from konverge.model.state import (
     SecretPath,
 )
 from konverge.secrets.free_text import outsiders_text
+from konverge.secrets.outdated import Outdated
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,7 @@ class Situation:
     """The one thing that is fetched late, once in a process, and only for secrets and outsiders' text."""
     secrecy: list[SecretPath] | None = None
     """`Applied.secrecy`, with what `live` shows of the values. None if they were not checked."""
-    outdated_secrets: Mapping[str, str] = field(default_factory=dict)
-    """By unversioned text with a secret, a value in AWS that may be newer than the one that we would send."""
+    outdated_secrets: Sequence[Outdated] = ()
 
     @property
     def change_id(self) -> str:

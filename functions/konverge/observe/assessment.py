@@ -1,7 +1,7 @@
 """What is gathered about one resource: its situation, and what the engine needs in order to act on it."""
 
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from konverge.model.secret import NO_KEY, DigestKey
 from konverge.model.state import AccountRegion, Applied, Binding, Resolved, SecretPath
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import logger
+from konverge.secrets.outdated import Outdated
 from konverge.secrets.paths import holds_secrets
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Assessment:
     """Only reconcile can fetch a secret."""
     rotating: Collection[str] = ()
     """As in `Versions.rotating`."""
-    outdated_secrets: Mapping[str, str] = field(default_factory=dict)
+    outdated_secrets: Sequence[Outdated] = ()
     lacks_digest: bool = False
     """A readable value cannot be compared until reconcile has fetched its secret."""
     route: Route | None = None

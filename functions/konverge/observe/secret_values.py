@@ -16,6 +16,7 @@ from konverge.runtime.deployment import Deployment
 from konverge.secrets import checks
 from konverge.secrets.checks import Checked, Digests
 from konverge.secrets.masking import templates_in
+from konverge.secrets.outdated import Outdated
 from konverge.secrets.paths import at_place, masked, noting
 from konverge.secrets.values import Revealed
 
@@ -42,18 +43,20 @@ class SecretValues:
             if names := some(f"spec.{'.'.join(it.place)}" for it in a.secrecy if checks.is_unverified(it)):
                 a.notices.append(f"The secret in {names} could not be verified, so its value is not compared")
 
-    def _outdated(self, secrecy: list[SecretPath]) -> dict[str, str]:
+    def _outdated(self, secrecy: list[SecretPath]) -> list[Outdated]:
         """The changed values for which a write would not send the secret's present one."""
         a = self._a
-        changed = {
-            unversioned(template): value
+        changed = [
+            Outdated.of(path.place, template, values)
             for path in secrecy
-            for template, value in checks.changed_values(path, self._live.fields).items()
+            for template, values in checks.changed_values(path, self._live.fields).items()
+        ]
+        present = {
+            unversioned(template)
+            for template in templates_in((a.target.fields if a.target else a.draft) if changed else None)
+            if all(it[2] and it[1] not in a.rotating for it in REFERENCE.finditer(template))
         }
-        for template in templates_in(a.target.fields if a.target else a.draft) if changed else ():
-            if all(it[2] and it[1] not in a.rotating for it in REFERENCE.finditer(template)):
-                changed.pop(unversioned(template), None)
-        return changed
+        return [each for each in changed if each.template not in present]
 
     def compared_fields(self) -> Json:
         """Masked, but for the values that have been changed."""

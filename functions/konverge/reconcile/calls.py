@@ -36,6 +36,7 @@ class Calls:
         sent = (state.instance.applied, state.write and state.write.on_success)
         self._typed = [a.record.manifest.native_spec, *(each.fields for each in sent if each)]
         self._live, self._wanted = a.live, a.target and a.target.fields
+        self._memo = state.instance.memo
         self._sendable = [self._wanted, a.draft, state.instance.applied.fields]
         self._updating = state.instance.identifier if state.write and state.write.update else None
         self._from_status = OwnersValues(deployment, a)
@@ -93,7 +94,8 @@ class Calls:
 
     def _without_typed_references(self, target: Target, live: Live) -> Json:
         """A write may carry what others have set. If that reads as a reference, it must fetch nothing."""
-        typed = references_in((live.unmasked or live).fields)
+        # A kind may fill in live fields from its memo, which has our own references.
+        typed = references_in((live.unmasked or live).fields) - references_in(self._memo)
         # Only a reference that has its version is ever filled in.
         if any("#" in each for each in typed & references_in(self._sendable)):
             raise Terminal("AWS holds the text of one of its secret references. Take that text out in AWS")

@@ -52,7 +52,8 @@ def create(job: Job, calls: Calls, s: Situation, target: Target) -> None:
 def update(job: Job, calls: Calls, s: Situation, decision: Update) -> None:
     live, delta, record = decision.live, decision.delta, job.record
     kept = {k: v for k, v in live.tags.items() if k not in delta.drop_tags and not k.startswith("aws:")}
-    ignore, is_blank = record.manifest.policy.ignore, record.instance.applied.is_blank
+    ignore = list(dict.fromkeys([*record.manifest.policy.ignore, *decision.target.ignored]))
+    is_blank = record.instance.applied.is_blank
     target = Target(decision.target.fields, kept | delta.put_tags, ignored=ignore, taking_over=is_blank)
     target = replace(target, avoids_update=decision.target.avoids_update, memo=record.instance.memo)
     job.announce(pending.updating(record, s, decision, target, uuid4().hex, job.actor))

@@ -69,16 +69,12 @@ def readable(path: SecretPath, fields: Json) -> list[str]:
     return list(_read(path, fields, Digests("", "")).found)
 
 
-def changed_values(path: SecretPath, fields: Json) -> dict[str, str]:
-    """By template, what AWS has in place of a value that differs, if that is the same in each use."""
-    found = (
-        _read(path, fields, Digests("", "")).found if any(it.differs for it in path.checks.values()) else {}
-    )
-    return {
-        template: Sensitive.of(values[0], HIDDEN)
-        for template, values in found.items()
-        if check_of(path, template).differs and len(set(values)) == 1
-    }
+def changed_values(path: SecretPath, fields: Json) -> dict[str, list[str]]:
+    """For each template that differs, what AWS has in each of its uses."""
+    if not any(each.differs for each in path.checks.values()):
+        return {}
+    found = _read(path, fields, Digests("", "")).found
+    return {template: values for template, values in found.items() if check_of(path, template).differs}
 
 
 def after_reading(path: SecretPath, fields: Json, digests: Digests) -> SecretPath:

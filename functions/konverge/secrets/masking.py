@@ -1,11 +1,11 @@
 """Finding our secrets in what AWS returns, by what surrounds them and without knowing their values."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from konverge.model.data import canonical, one_or_many, strings
-from konverge.model.secret import HIDDEN, OPENING, REFERENCE, Sensitive, each_text, unversioned
+from konverge.model.secret import HIDDEN, OPENING, REFERENCE, Sensitive, each_text
 from konverge.model.text import document_in
 
 
@@ -28,18 +28,6 @@ def templates_in(sent: Any) -> Iterator[str]:
     for _, text in strings(sent):
         if OPENING in text:
             yield from [text] if (document := document_in(text)) is None else templates_in(document)
-
-
-def with_templates_as(data: Any, values: Mapping[str, str]) -> Any:
-    """A copy with these values in place of their templates, of whichever version."""
-
-    def filled(text: str) -> str:
-        if OPENING not in text or (document := document_in(text)) is None:
-            return values.get(unversioned(text), text)
-        inner = each_text(document, filled)
-        return text if inner == document else Sensitive.of(json.dumps(inner, ensure_ascii=False), HIDDEN)
-
-    return each_text(data, filled)
 
 
 def fitted(actual: Any, sent: Any, values: Values = UNKNOWN_VALUES) -> Any:

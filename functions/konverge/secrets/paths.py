@@ -16,7 +16,7 @@ from konverge.model.kind import Kind, Live
 from konverge.model.record import Record
 from konverge.model.secret import HIDDEN, KEY_AS_ID, OPENING, REFERENCE, Sensitive, each_text, unversioned
 from konverge.model.state import Resolved, SecretPath
-from konverge.secrets.masking import UNKNOWN_VALUES, Values, fitted, guarded, templates_in
+from konverge.secrets.masking import UNKNOWN_VALUES, Values, fitted, guarded
 
 _WITHHELD = "AWS's words are withheld, since they could quote a secret"
 _CODE = re.compile(r"[A-Za-z_ ]{1,40}: [A-Za-z.]{1,60}(?=: )")
@@ -45,16 +45,6 @@ def places(fields: Json) -> list[tuple[str, ...]]:
     """AWS reorders and fills in lists, so a list that holds a secret is one place."""
     found = (at for at, text in strings(fields) if OPENING in text)
     return sorted({tuple(map(str, takewhile(lambda step: isinstance(step, str), at))) for at in found})
-
-
-def paths_holding(fields: Json, texts: Collection[str]) -> list[str]:
-    """The places that have one of these unversioned texts."""
-    found = places(fields) if texts else ()
-    return [
-        ".".join(at)
-        for at in found
-        if any(unversioned(it) in texts for it in templates_in(at_place(fields, at)))
-    ]
 
 
 def noting(secrecy: Sequence[SecretPath], fields: Json) -> list[SecretPath]:

@@ -16,8 +16,7 @@ from konverge.model.delta import Change, Delta
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.ownership import PREFIX
 from konverge.model.state import Applied
-from konverge.secrets.masking import with_templates_as
-from konverge.secrets.paths import paths_holding
+from konverge.secrets.outdated import with_their_values
 
 _MARK = f"tags.{PREFIX}"
 
@@ -27,7 +26,14 @@ def difference(s: Situation, kind: Kind, live: Live, wanted: Target) -> Update:
     creating = _is_creating(s, kind)
     ignored = [] if creating else s.record.manifest.policy.ignore
     # A value that may have been rotated is only reported.
-    spared = [it for it in paths_holding(wanted.fields, s.outdated_secrets) if not is_ignored(it, ignored)]
+    outdated = [
+        it for it in s.outdated_secrets if it.is_in(wanted.fields) and not is_ignored(it.path, ignored)
+    ]
+    spared = list(dict.fromkeys(each.path for each in outdated))
+    ignored = [
+        *ignored,
+        *(it.path for it in outdated if it.value is None and _is_unedited(s, wanted, it.path)),
+    ]
     update = _compared(s, kind, live, wanted, ignored)
     if update.delta.changes and (own := own_part(s, kind, live, update.delta)):
         update = _compared(s, kind, own.live, wanted, ignored)
@@ -65,9 +71,13 @@ def reported_delta(s: Situation, paths: Collection[str]) -> Delta:
     if not (paths and s.kind and s.target and s.live):
         return Delta()
     *_, delta = _yielding_diff(
-        replace(s, outdated_secrets={}), s.kind, s.live, s.target, s.record.manifest.policy.ignore
+        replace(s, outdated_secrets=()), s.kind, s.live, s.target, s.record.manifest.policy.ignore
     )
     return delta.without(lambda path: path not in paths)
+
+
+def _is_unedited(s: Situation, wanted: Target, path: str) -> bool:
+    return bool(last_applied(path, s.record.instance.applied) == dig(wanted.fields, path))
 
 
 def _is_creating(s: Situation, kind: Kind) -> bool:
@@ -91,8 +101,8 @@ def _yielding_diff(
     target, applied = yielding(wanted, live, ignored), yielded(last, live, ignored)
     if theirs := s.outdated_secrets:
         # A write beside such a value carries AWS's own.
-        target = replace(target, fields=with_templates_as(target.fields, theirs))
-        applied = applied.having(fields=with_templates_as(applied.fields, theirs))
+        target = replace(target, fields=with_their_values(target.fields, theirs))
+        applied = applied.having(fields=with_their_values(applied.fields, theirs))
     return (
         target,
         applied,
