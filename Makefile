@@ -39,7 +39,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# All of it takes about 25 minutes. For less: make bench PARTS="versus start" STACKS=5
+# All of it takes about 35 minutes. For less: make bench PARTS="versus start" STACKS=5
 bench: .venv/.sandbox
 	$(BIN)/python -m compileall -q functions cli sandbox
 	$(BIN)/python -m bench $(PARTS) $(STACKS:%=--stacks %)
