@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import contextmanager
+from copy import deepcopy
 
 import pytest
 
@@ -11,7 +12,7 @@ from konverge.model.manifest import CLUSTER
 from konverge.scrub import batch
 from konverge.scrub.old_history import Unquoter
 from tests.engine.test_guesses import APP, FUNCTION, WORD, report_mode
-from tests.state.sample import FOLDER, read, restored
+from tests.state.sample import FOLDER, read, restored, table_items
 from tests.support.permissions import ungranted
 
 SAMPLE = read(FOLDER / "outsiders-text.yaml")
@@ -153,3 +154,21 @@ def test_a_failure_to_scrub_history_stops_no_drift_check(site):
 def test_a_message_loses_only_their_values(message, clean):
     unquoter = Unquoter(written=["ours"])
     assert [unquoter.message(each, of_update=True) for each in (message, clean)] == [clean, clean]
+
+
+@pytest.mark.parametrize(
+    ("label", "is_awaited", "stays"),
+    [
+        ("SNSTopic/stays", False, False),
+        ("SNSTopic/stays", True, True),
+        ("ECSService/web", True, False),
+    ],
+)
+def test_an_approval_goes_unless_it_is_awaited_and_covers_no_ignored_text(site, label, is_awaited, stays):
+    sample, approval = deepcopy(SAMPLE), "0123456789abcdef"
+    item = next(each for each in sample["items"] if each["sk"].endswith(label) and "declared" in each)
+    item["declared"]["json"]["approved"] = approval
+    item["state"]["json"] |= {"approval": approval} if is_awaited else {}
+    with restored(site, sample):
+        site.sweep()
+        assert (approval in repr(table_items(site))) == stays

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from konverge.kinds.registry import kind_of
 from konverge.model.history import Entry
 from konverge.model.manifest import Key
-from konverge.model.record import Record
+from konverge.model.record import Declared, Record
 from konverge.model.secret import NO_KEY
 from konverge.references.graph import Graph
 from konverge.runtime.deployment import Deployment
@@ -31,6 +31,7 @@ def scrub(deployment: Deployment, graph: Graph, records: Sequence[Record]) -> No
     for record in records:
         kind, state = graph.kind_of(record), record.state
         if state.unscrubbed:
+            _drop_approval(deployment, record)
             state = without_outsiders_text(record, kind, key)
         if clean := scrubbed(replace(record, state=state), kind, graph.records.get, key):
             values[record.key.namespace] |= clean.values
@@ -43,6 +44,18 @@ def scrub(deployment: Deployment, graph: Graph, records: Sequence[Record]) -> No
         done.add(namespace)
     for record, state in states:
         record.state = state
+
+
+def _drop_approval(deployment: Deployment, record: Record) -> None:
+    """The id of format 1 is a digest that covers ignored text. One that is still to be acted on can stay."""
+    approved, asked = record.declared.approved, record.status.approval
+    is_awaited = asked and asked.id == approved and not record.manifest.policy.ignore
+
+    def without(now: Record | None) -> Declared | None:
+        return now.declared.having(approved=None) if now and now.declared.approved == approved else None
+
+    if approved and not is_awaited:
+        deployment.store.redeclare(record.key, record, without)
 
 
 def _scrub_history(deployment: Deployment, namespace: str, values: set[str]) -> None:
