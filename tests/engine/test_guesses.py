@@ -462,7 +462,10 @@ def test_ignored_text_in_a_respelt_list_may_change_and_is_repaired_once_it_is_ou
         ("x7", "Bad variables {MODE=live, PIN=x7}", "{MODE=live, PIN=(secret)}"),
         ("s3cr3t", "Cannot use s3cr3t here", "Cannot use (secret) here"),
         ('long "quoted" text', r'Measured: {"PIN":"long \"quoted\" text"}', '{"PIN":"(secret)"}'),
-        ("role", "The role cannot be assumed", "The role cannot be assumed"),
+        ("hunter", "Cannot use hunter here", "Cannot use (secret) here"),
+        ("hunter", "No host db/hunter-1", "No host db/(secret)-1"),
+        ("!?%$", "Cannot use !?%$ here", "Cannot use (secret) here"),
+        ("role", "These roles cannot be assumed", "These roles cannot be assumed"),
     ],
 )
 def test_an_error_does_not_show_their_text_however_short(site, text, said, shown):

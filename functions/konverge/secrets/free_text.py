@@ -93,7 +93,7 @@ def hiding(data: Any, texts: Collection[str]) -> Any:
 
 
 def without_quotes_of(texts: Iterable[str], message: str, credentials: Collection[str] = ()) -> str:
-    """A short text could be part of the wording by chance, so it is hidden only where it stands apart."""
+    """A short text could be part of a longer word by chance, so it is hidden only as a whole one."""
     forms = {form for text in texts for form in (text, *_escaped(text))}.union(credentials)
     quoted = sorted((form for form in forms if form.strip() and form in message), key=len, reverse=True)
     patterns = [re.escape(HIDDEN), *(re.escape(it) if it in credentials else _as_quoted(it) for it in quoted)]
@@ -106,15 +106,7 @@ def _escaped(text: str) -> tuple[str, ...]:
 
 def _as_quoted(text: str) -> str:
     literal = re.escape(text)
-    if len(text) >= DISTINCTIVE:
-        return literal
-    token = rf"(?<![\w/-]){literal}(?![\w/-])"
-    if any(map(str.isalnum, text)) and not text.isalpha():
-        return token
-    # A plain word, or mere punctuation, has to be marked as a value.
-    introduced = rf"(?:(?<==)|(?<=[Vv]alue )){token}"
-    enclosed = rf"""(?:(?<=["'`\[({{<=:,])|(?<=[:,] )){literal}(?=\\?["'`]|[\])}}>,;]|\.?$|\. | \()"""
-    return f"{introduced}|{enclosed}"
+    return literal if len(text) >= DISTINCTIVE else rf"(?<!\w){literal}(?!\w)"
 
 
 def takes_free_text(kind: Kind) -> bool:
