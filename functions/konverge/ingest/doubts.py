@@ -25,32 +25,26 @@ def doubt_of(
     dropped: Collection[Key],
     known: Mapping[Key, Record],
 ) -> str | None:
+    name, bucket = source.name, None if source.name.startswith(INBOX) else deployment.bucket
+    if not content and (hint.expired or (hint.expired is None and bucket and bucket.can_expire(name))):
+        return f"{name} expired by a lifecycle rule"
     drops_member = any(key in known and known[key].manifest.meaning.member_of for key in dropped)
-    return (
-        _doubt_of_versions(deployment, source, hint, content)
-        or _doubt_of_blueprints(deployment, source, dropped)
-        or (_doubt_of_inputs(deployment, source) if drops_member else None)
-    )
-
-
-def _doubt_of_versions(
-    deployment: Deployment, source: Source, hint: Changed, content: Content | None
-) -> str | None:
-    bucket = None if source.name.startswith(INBOX) else deployment.bucket
-    if not content and (hint.expired or (hint.expired is None and bucket and bucket.can_expire(source.name))):
-        return f"{source.name} expired by a lifecycle rule"
+    # An input, or a blueprint's other version, can ask to keep a member with no such word in the source.
+    by_any_word = drops_member and _has_keeping_blueprint(deployment, source)
     # Marking a resource `abandon` and removing it at once must not delete it.
-    skipped = (
-        bucket.passed_over(source.name, source.version, MAX_SOURCE_BYTES) if bucket and source.version else ()
+    skipped = bucket.passed_over(name, source.version, MAX_SOURCE_BYTES) if bucket and source.version else ()
+    is_unheeded = (
+        source.unheeded
+        or hint.unheeded not in (None, source.version, content and content.version)
+        or (by_any_word and not source.whole)
+        or any(skipped if by_any_word else map(asks_to_keep, skipped))
     )
-    announced = hint.unheeded not in (None, source.version, content and content.version)
-    if source.unheeded or announced or any(map(asks_to_keep, skipped)):
-        return f"a version of {source.name} that never took effect may have asked to keep it"
-    return None
+    what = name if is_unheeded else _unheeded_blueprint(deployment, source, dropped)
+    return what and f"a version of {what} that never took effect may have asked to keep it"
 
 
-def _doubt_of_blueprints(deployment: Deployment, source: Source, dropped: Iterable[Key]) -> str | None:
-    """The same for members, whose blueprint may have been edited since the source was last read."""
+def _unheeded_blueprint(deployment: Deployment, source: Source, dropped: Iterable[Key]) -> str | None:
+    """The label of one whose edits since the source was last read may have asked to keep a member."""
     drops_instance = any(key.group == INSTANCE_GROUP for key in dropped)
     for key, record in deployment.store.records(source.blueprints).items():
         was, edits = source.blueprints[key], record.declared.generation - source.blueprints[key].generation
@@ -63,21 +57,14 @@ def _doubt_of_blueprints(deployment: Deployment, source: Source, dropped: Iterab
             skipped = any(map(asks_to_keep, versions))
         # The members of an instance that is dropped never take up the latest edit either.
         if skipped or (drops_instance and asks_to_keep(canonical(record.manifest.spec).encode())):
-            return f"a version of {key.label} that never took effect may have asked to keep it"
+            return key.label
     return None
 
 
-def _doubt_of_inputs(deployment: Deployment, source: Source) -> str | None:
-    """An input, or a blueprint's other version, can ask to keep a member with no such word in the source."""
+def _has_keeping_blueprint(deployment: Deployment, source: Source) -> bool:
     keys = [*source.blueprints, *(key for key in source.keys if key.kind == Blueprint.name)]
     specs = (record.manifest.spec for record in deployment.store.records(keys).values())
-    if not any(asks_to_keep(canonical(spec).encode()) for spec in specs):
-        return None
-    has_versions = source.version and not source.name.startswith(INBOX)
-    skipped = deployment.bucket.passed_over(source.name, source.version or "", MAX_SOURCE_BYTES)
-    if not source.whole or (has_versions and any(skipped)):
-        return f"a version of {source.name} that never took effect may have asked to keep it"
-    return None
+    return any(asks_to_keep(canonical(spec).encode()) for spec in specs)
 
 
 def asks_to_keep(data: bytes) -> bool:
