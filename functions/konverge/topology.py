@@ -6,7 +6,7 @@ from typing import Literal
 
 from konverge.model.data import Json
 from konverge.model.guardrail import COPIES
-from konverge.model.layout import MANIFESTS, NAMELESS, NAMESPACES, REQUESTS, STATUS
+from konverge.model.layout import MANIFESTS, NAMELESS, NAMESPACES, PAUSE, REQUESTS, STATUS, UNCLAIMED
 from konverge.model.provider import DEFAULT_SESSION_NAME
 
 EVENT_SOURCE = METRICS_NAMESPACE = "konverge"
@@ -163,6 +163,8 @@ INGEST = Function(
         _objects(STATUS, "Get"),
         _objects(STATUS + REQUESTS, "Put"),
         _objects(NAMELESS, "Put", "Delete"),
+        _objects(UNCLAIMED, "Put"),
+        _objects(PAUSE, "Put", "Delete"),
         _send(SOURCES),
         _send(WORK),
         _send(SWEEPS),

@@ -1,8 +1,10 @@
 """What no name can find is not made twice, however far the state table and the status object are behind."""
 
+import json
+
 import pytest
 
-from konverge.model.layout import NAMELESS, status_key
+from konverge.model.layout import NAMELESS, UNCLAIMED, status_key
 from konverge.model.manifest import CLUSTER
 from tests.engine.test_unknown_outcomes import SUBSCRIPTION, subscription
 from tests.support.manifests import DISPOSABLE, manifest, role, vpc
@@ -162,9 +164,7 @@ def test_it_is_remembered_in_whichever_file_it_turns_up(site, others, new_file_f
     uploads = [("manifests/hooks.yaml", [subscription()]), (STACK, [role(), *others])]
     for key, documents in uploads if new_file_first else uploads[::-1]:
         site.apply(*documents, key=key)
-    # Once its old file has been read without it, no status object has its identifier.
-    expected = "Synced" if others or new_file_first else "ApprovalRequired"
-    assert (site.reason(LABEL), len(made(site))) == (expected, 1)
+    assert (site.reason(LABEL), len(made(site))) == ("Synced", 1)
 
 
 def test_a_move_between_files_leaves_it_listed_once(site):
@@ -340,3 +340,54 @@ def test_a_rename_that_was_waiting_goes_on_after_a_restore(site):
     resume(site)
     site.apply("")
     assert identifiers(site) == {"t": old}
+
+
+@pytest.mark.parametrize("document", [vpc(), subscription(), manifest("SQSQueue", "s"), role("s")])
+@pytest.mark.parametrize("old_file", ["deleted", "edited", "invalid"])
+@pytest.mark.parametrize("new_file_first", [True, False])
+def test_a_rename_into_another_file_while_state_is_lost_makes_no_second_resource(
+    site, document, old_file, new_file_first
+):
+    label, old_key = f"{document['kind']}/t", "manifests/old.yaml"
+    site.apply(named(document, "s"), role("other"), key=old_key)
+    old = identifiers(site)["s"]
+    site.lose_state()
+
+    def drop_the_old_name():
+        if old_file == "deleted":
+            site.remove(old_key)
+        else:
+            site.upload(role("other") if old_file == "edited" else "kind: [", key=old_key)
+
+    steps = [lambda: site.upload(named(document, "t", "s"), key="manifests/new.yaml"), drop_the_old_name]
+    with site.writes() as writes:
+        for step in steps if new_file_first else steps[::-1]:
+            step()
+            site.settle()
+        site.sweep()
+    assert (writes, site.reason(label)) == ([], "Conflict" if "Role" in label else "ApprovalRequired")
+    assert "declare the old name again" in site.message(label)
+
+    site.apply(named(document, "s"), key=old_key)
+    site.sweep()
+    site.apply("", key=old_key)
+    site.sweep()
+    assert (identifiers(site)["t"], site.reason(label)) == (old, "Synced")
+
+
+def test_a_former_name_that_never_had_a_resource_asks_nothing_after_a_loss(site):
+    site.apply(vpc("other"))
+    site.lose_state()
+    site.apply(named(vpc(), "t", "s"), key="manifests/new.yaml")
+    assert site.reason("VPC/t") == "Synced"
+
+
+def test_what_was_dropped_while_state_was_lost_stays_on_record(site):
+    site.apply(role(), subscription())
+    [identifier] = made(site)
+    site.lose_state()
+    site.apply(role())
+    s3 = site.client("s3")
+    [kept] = s3.list_objects_v2(Bucket=site.bucket, Prefix=UNCLAIMED)["Contents"]
+    unclaimed = json.load(s3.get_object(Bucket=site.bucket, Key=kept["Key"])["Body"])
+    assert {key: each["identifier"] for key, each in unclaimed.items()} == {site.key(LABEL): identifier}

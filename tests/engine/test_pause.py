@@ -118,3 +118,19 @@ def test_a_request_that_could_not_be_stored_or_shown_is_refused(site, main, wron
     answer = site.request("default", "pause", main | {"reason": "x"} | wrong)
     assert answer["message"].startswith("Not such a request")
     assert site.reason("VPC/main") == "Synced"
+
+
+@pytest.mark.parametrize("whole", [False, True])
+@pytest.mark.parametrize("is_lifted", [False, True])
+def test_a_pause_outlasts_a_loss_of_state(site, main, whole, is_lifted):
+    namespace, body = (CLUSTER, EVERYTHING) if whole else ("default", main)
+    site.request(namespace, "pause", body | {"reason": "incident"})
+    if is_lifted:
+        site.request(namespace, "resume", body)
+    fix_by_hand(site)
+    site.lose_state()
+    site.sweep()
+    assert team(site) == ("a" if is_lifted else "fix")
+    assert site.request(namespace, "resume", body)["ok"]
+    site.sweep()
+    assert (site.reason("VPC/main"), team(site)) == ("Synced", "a")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from konverge.aws.paging import chunks
 from konverge.lifecycle.status.conditions import source_report
 from konverge.lifecycle.status.deferral import LARGE, Deferral
-from konverge.lifecycle.status.recovery import instances_in
+from konverge.lifecycle.status.recovery import dumped, instances_in
 from konverge.model.layout import status_key
 from konverge.model.manifest import Key, Manifest
 from konverge.model.record import Record
@@ -105,11 +105,10 @@ def _report(
     report = source_report(name, source, records.values())
     if old and source and not source.whole:
         # After a loss of state, ingest still needs those that have no record yet.
-        report["instances"] |= {
-            key: instance.model_dump(exclude_defaults=True)
-            for key, instance in instances_in(old.data, old.metadata, time.time()).items()
-            if key not in records and key not in changes.records
-        }
+        earlier = instances_in(old.data, old.metadata, time.time())
+        report["instances"] |= dumped(
+            {key: each for key, each in earlier.items() if key not in records and key not in changes.records}
+        )
     return encode(report) if source or report["resources"] else None
 
 

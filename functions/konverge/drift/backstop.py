@@ -9,7 +9,7 @@ from konverge.aws.paging import chunks
 from konverge.blueprints.catalog import Catalog
 from konverge.lifecycle.status.conditions import needs_a_person, source_report
 from konverge.model.control import Controls
-from konverge.model.layout import REQUESTS, STATUS, is_source
+from konverge.model.layout import REQUESTS, source_of
 from konverge.model.manifest import CLUSTER, Key
 from konverge.model.record import Record
 from konverge.model.source import Source
@@ -103,12 +103,8 @@ def catch_up_sources(
         catalog = Catalog({key: records[key] for key in records if key.namespace == CLUSTER}, deployment.home)
         missed += [source.name for source in expanding if catalog.outdates(source)]
     missed += [key for key in objects if key.startswith(REQUESTS)]
-    written = {
-        key.removeprefix(STATUS).removesuffix(".json"): version
-        for key, version in objects.items()
-        if key.startswith(STATUS)
-    }
-    names = {*sources, *reports, *filter(is_source, written)}
+    written = {name: version for key, version in objects.items() if (name := source_of(key))}
+    names = {*sources, *reports, *written}
     stale = (name for name in sorted(names) if written.get(name) != reports.get(name, "unknown"))
     hints = {name: Changed(name=name, republish=True) for name in stale}
     hints |= {name: Changed(name=name) for name in missed}

@@ -14,7 +14,7 @@ from konverge.ingest.grants import missing_grants
 from konverge.ingest.guardrails import lost_guardrails, restore_guardrail
 from konverge.ingest.instances import expand, notify_users, stored_catalog, unindex
 from konverge.ingest.newcomers import first_records
-from konverge.ingest.recovery import Recovery
+from konverge.ingest.recovery.instances import Recovery
 from konverge.kinds.registry import kind_of
 from konverge.lifecycle.inventory import declare, withdraw
 from konverge.manifests.parse import MAX_SOURCE_BYTES, Parsed, parse, problem
@@ -113,20 +113,19 @@ def _accept(
     dropped, new = set(source.keys) - manifests.keys(), manifests.keys() - known.keys()
     doubt = doubt_of(deployment, source, hint, content, dropped, known) if dropped else None
     recovery = Recovery(deployment, source, manifests, known)
+    instances = recovery.recover()
     # The inventory grows first, so a crash leaves no record that it does not list.
-    source.keys, source.listed_by = (
-        list(dict.fromkeys([*source.keys, *manifests])),
-        recovery.listed_by(),
-    )
+    source.keys = list(dict.fromkeys([*source.keys, *manifests]))
+    source.listed_by = recovery.lists.listed_by()
     store.save_source(lease, source.unfinished(), done=False)
-    recovery.write_lists()
+    recovery.lists.write()
     is_ordered = bool(content and was_ordered(content, manifests))
     arriving = hold_new_namespaces(deployment, new, known, is_ordered)
     now, grace = time.time(), deployment.settings.grace_seconds
     if dropped and deployment.rounds.current().is_indexed:
         store.note_removals({key.namespace for key in dropped}, now)
     removal = Removal(at=now, due=now + grace, doubt=doubt)
-    first = partial(first_records, kind_of=kind_of, instances=recovery.instances, arriving=arriving)
+    first = partial(first_records, kind_of=kind_of, instances=instances, arriving=arriving)
     _declare_all(store, _declarations(source, _in_turn(manifests, known), content, now), known, first)
     withdrawal = partial(_withdraw, source.name, removal)
     store.redeclare_each({key: withdrawal for key in source.keys if key in dropped}, known)

@@ -5,7 +5,7 @@ from konverge.lifecycle.ownership import explain_conflict, is_another
 from konverge.lifecycle.situation import Situation
 from konverge.model.errors import Conflict
 from konverge.model.kind import Kind, Live
-from konverge.model.renames import former_keys
+from konverge.model.renames import HOW_TO_RECOVER, former_keys
 from konverge.model.state import Binding, Consent, Reason
 from konverge.model.text import some
 
@@ -80,10 +80,8 @@ def _when_lost(s: Situation, kind: Kind) -> Idle | None:
     formers = [] if is_behind or record.declared.had_resource else former_keys(record.manifest)
     if formers and s.target and record.manifest.policy.may_create:
         why = f"It may have been about to take over from {formers[0].label} when the state table was lost"
-        advice = "To keep that resource, declare the old name again, and drop it once it is Ready"
-        return s.ask(
-            f"{why}. {advice}. Otherwise konverge can create a new one", ["lost", record.declared.created_at]
-        )
+        advice = f"{HOW_TO_RECOVER}. Otherwise konverge can create a new one"
+        return s.ask(f"{why}. {advice}", ["lost", record.declared.created_at])
     if not _is_nameless(s, kind):
         return None
     return _ask_to_create(

@@ -8,7 +8,7 @@ from konverge.model.kind import Kind, Live, Probe
 from konverge.model.manifest import Key
 from konverge.model.ownership import DEPLOYMENT_TAG, MARK_KEYS, RESOURCE_TAG, UID_TAG, is_of_another_namespace
 from konverge.model.record import Record
-from konverge.model.renames import how_to_rename
+from konverge.model.renames import HOW_TO_RECOVER, former_keys, how_to_rename
 from konverge.model.state import Binding
 
 
@@ -66,6 +66,8 @@ def explain_claim(name: str, holder: Key, record: Record) -> str:
     # Two environments that share an AWS name by mistake must not be told to take it from each other.
     if holder == key or holder.named(key.name) != key or record.instance.binding:
         return conflict
+    if record.instance.existence == "lost" and holder in former_keys(record.manifest):
+        return f"{name} belongs to {who}, whose record was lost with the state table. {HOW_TO_RECOVER}"
     return f"{conflict}. If this is a rename, {how_to_rename(holder, key)}"
 
 

@@ -6,6 +6,10 @@ REQUESTS = "requests/"
 STATUS = "status/"
 # Within it, for each namespace, a list of the resources that no name can find.
 NAMELESS = f"{STATUS}nameless/"
+# Within it, what a lost state table had and its sources no longer declare.
+UNCLAIMED = f"{STATUS}unclaimed/"
+# A copy of the deployment's pause.
+PAUSE = f"{STATUS}pause.json"
 # Not in the bucket: an inbox item's source name is this plus its path.
 INBOX = "inbox/"
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -34,6 +38,12 @@ def tenant_of(source: str) -> str | None:
 
 def status_key(name: str) -> str:
     return f"{STATUS}{name}.json"
+
+
+def source_of(key: str) -> str | None:
+    """The source whose status object has this key."""
+    name = key.removeprefix(STATUS).removesuffix(".json")
+    return name if key.startswith(STATUS) and is_source(name) else None
 
 
 def discovery_parameter(deployment: str) -> str:

@@ -3,6 +3,8 @@
 from konverge.model.manifest import Key, Manifest
 
 MOVED_FROM = "konverge/moved-from"
+# For a resource whose record was lost with the state table.
+HOW_TO_RECOVER = "To keep that resource, declare the old name again, and drop it once it is Ready"
 
 
 def former_keys(manifest: Manifest) -> list[Key]:

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from konverge.model.control import Controls, Switch
+from konverge.model.layout import PAUSE
 from konverge.model.record import Pause
 from konverge.runtime.deployment import Deployment
 from konverge.runtime.messages import Changed
@@ -44,6 +45,22 @@ def catch_up(deployment: Deployment) -> list[str]:
 
 
 def set_pause(deployment: Deployment, pause: Pause | None) -> None:
+    """The copy in the bucket outlasts a loss of the table."""
+    if pause:
+        deployment.bucket.write_json(PAUSE, pause.model_dump())
+    else:
+        deployment.bucket.delete(PAUSE)
+    _store(deployment, pause)
+
+
+def restore_pause(deployment: Deployment) -> None:
+    if copy := deployment.bucket.read(PAUSE):
+        pause, now = Pause.model_validate_json(copy.data), time.time()
+        if pause.holds(now) and not in_force(deployment, deployment.store.cluster().controls).pause_at(now):
+            _store(deployment, pause)
+
+
+def _store(deployment: Deployment, pause: Pause | None) -> None:
     restored_at = in_force(deployment, deployment.store.cluster().controls).restored_at
     deployment.store.set_switch(
         Switch(table=deployment.store.identity(), pause=pause, restored_at=restored_at)

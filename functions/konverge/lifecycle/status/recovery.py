@@ -10,7 +10,7 @@ from konverge.lifecycle.status.deferral import Deferral
 from konverge.model.data import Json
 from konverge.model.kind import Kind
 from konverge.model.manifest import Key, Manifest, Model
-from konverge.model.record import Record
+from konverge.model.record import Pause, Record
 from konverge.model.renames import former_keys
 from konverge.model.state import AccountRegion, Binding, Instance, Resolved
 from konverge.references.sharing import borrowed
@@ -32,6 +32,7 @@ class LastKnown(Model):
     pinned: Json = Field(default_factory=dict)
     borrowed: Resolved = Field(default_factory=dict)
     """What it uses of other namespaces. If a share has been withdrawn, nothing else says that it may."""
+    pause: Pause | None = None
     moved_from: Key | None = None
     """The name under which it was found, if the manifest has been renamed since."""
 
@@ -41,10 +42,17 @@ def instances_of(records: Iterable[Record]) -> Json:
     started = (
         each
         for each in records
-        if each.state.may_exist or each.instance.existence == "lost" or _may_move(each)
+        if each.state.may_exist or each.instance.existence == "lost" or each.declared.pause or _may_move(each)
     )
-    found = {each.key: _instance_of(each) for each in started}
-    return {key: each.model_dump(mode="json", exclude_defaults=True) for key, each in found.items()}
+    return dumped({each.key: _instance_of(each).having(pause=each.declared.pause) for each in started})
+
+
+def dumped(instances: Mapping[Key, LastKnown]) -> Json:
+    return {key: each.model_dump(mode="json", exclude_defaults=True) for key, each in instances.items()}
+
+
+def loaded(instances: Json) -> dict[Key, LastKnown]:
+    return {Key(key): LastKnown.model_validate(each) for key, each in instances.items()}
 
 
 def _may_move(record: Record) -> bool:
@@ -77,8 +85,9 @@ def instances_in(report: bytes, metadata: Mapping[str, str], now: float) -> dict
         if "instances" in written:
             listed = (each["metadata"] for each in written["resources"] if may_lag)
             removed = {each["uid"] for each in listed if "deletionTimestamp" in each}
-            found = {Key(key): LastKnown.model_validate(each) for key, each in written["instances"].items()}
-            return {key: each for key, each in found.items() if each.uid not in removed}
+            return {
+                key: each for key, each in loaded(written["instances"]).items() if each.uid not in removed
+            }
         # A status object of format 1 tells only that there was one.
         entries = (each for each in written["resources"] if "awsProvider" in each["status"])
         return {Manifest.model_validate(each).key: LastKnown(uid=each["metadata"]["uid"]) for each in entries}
@@ -88,7 +97,7 @@ def instances_in(report: bytes, metadata: Mapping[str, str], now: float) -> dict
 def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
     """A new record, tied to what its manifest had. A native kind with a mark finds that by itself."""
     record.declared.uid, spec = instance.uid or record.declared.uid, record.manifest.native_spec
-    record.declared.moved_from = instance.moved_from
+    record.declared.moved_from, record.declared.pause = instance.moved_from, instance.pause
     record.declared.had_resource = bool(instance.uid and former_keys(record.manifest))
     record = record.having(resolved=dict(instance.borrowed))
     finds_itself = kind and kind.traits.marked and not (kind.traits.long_operations or instance.moved_from)

@@ -1,0 +1,1 @@
+"""What the bucket remembers for when the state table is lost."""
