@@ -5,7 +5,7 @@ import sys
 
 from aws_cdk import App, Stack
 
-from konverge_infra.deployed import guard_settings
+from konverge_infra.deployed import guard_settings, refuse_unchecked
 from konverge_infra.options import ForwarderOptions, SpokeOptions, options_in
 from konverge_infra.stack import ForwarderStack, KonvergeStack, SpokeStack
 
@@ -21,7 +21,9 @@ elif isinstance(options, ForwarderOptions):
     stack = ForwarderStack(app, options.stack_name, options)
 else:
     stack = KonvergeStack(app, options.stack_name, options)
-# CDK names an account only when it has credentials, without which nothing is deployed.
+# CDK names an account only when it has credentials.
 if account := os.environ.get("CDK_DEFAULT_ACCOUNT"):
     guard_settings(stack, options, account, os.environ["CDK_DEFAULT_REGION"])
+else:
+    refuse_unchecked(stack, options)
 app.synth()

@@ -3,7 +3,7 @@
 from typing import Any
 
 import boto3
-from aws_cdk import Annotations, CfnOutput, Stack
+from aws_cdk import Annotations, CfnOutput, CfnParameter, CfnRule, Fn, Stack
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic.alias_generators import to_camel
 
@@ -12,6 +12,10 @@ from konverge_infra.options import Options
 
 SETTINGS_OUTPUT = "ChosenSettings"
 _RESET_ALL = "all"
+_GO_ON_UNCHECKED = (
+    "To go on unchecked, so that every setting that is left out goes back to its default, add "
+    f"--context konverge:reset={_RESET_ALL}"
+)
 
 
 def record_settings(stack: Stack, options: Options) -> None:
@@ -26,6 +30,19 @@ def guard_settings(stack: Stack, options: Options, account: str, region: str) ->
         check_none_forgotten(options, account, region, stack.synthesizer.lookup_role or "")
     except ValueError as error:
         Annotations.of(stack).add_error(str(error))
+
+
+def refuse_unchecked(stack: Stack, options: Options) -> None:
+    """`cdk deploy --app cdk.out` does not run the app, so the template itself has to refuse."""
+    if _RESET_ALL in options.reset:
+        return
+    # Rules judge parameters. This one allows no value that passes: CDK would send it again on each deploy.
+    checked = CfnParameter(stack, "SettingsChecked", default="no", allowed_values=["no"])
+    CfnRule(stack, "CheckSettings").add_assertion(
+        Fn.condition_contains(["yes"], checked.value_as_string),
+        "This template was synthesized without credentials, so it may leave out a setting of the deployed "
+        f"stack. Synthesize it again with credentials. {_GO_ON_UNCHECKED} when you synthesize.",
+    )
 
 
 def check_none_forgotten(options: Options, account: str, region: str, lookup_role: str) -> None:
@@ -46,8 +63,7 @@ def check_none_forgotten(options: Options, account: str, region: str, lookup_rol
             "If you gave --profile NAME, set AWS_PROFILE=NAME instead and unset AWS_ACCESS_KEY_ID: CDK does "
             "not pass --profile on. Otherwise allow your credentials cloudformation:DescribeStacks on the "
             "stack, or sts:AssumeRole on CDK's lookup role.\n"
-            "To go on unchecked, so that every setting that is left out goes back to its default, add "
-            f"--context konverge:reset={_RESET_ALL}"
+            f"{_GO_ON_UNCHECKED}"
         ) from error
     deployed = set(outputs[SETTINGS_OUTPUT].split(",")) if SETTINGS_OUTPUT in outputs else set()
     if forgotten := ",".join(sorted(deployed - {*map(to_camel, options.model_fields_set), *options.reset})):

@@ -250,9 +250,36 @@ def test_a_deploy_stops_unless_it_can_tell_that_no_setting_is_left_out(aws, tmp_
         return aws.cdk(*arguments, *app, spoke, AWS_SHARED_CREDENTIALS_FILE=str(profiles), **keys, **more)
 
     deploy = ("deploy", "--require-approval=never")
-    cdk("synth", "--quiet")
     cdk("bootstrap", "--profile=x")
     assert "AWS_PROFILE" in cdk(*deploy, "--profile=x", code=1)
     cdk(*deploy, "--profile=x", "--context=konverge:reset=all", "--context=konverge:externalId=s3same")
     assert "left out: externalId" in cdk(*deploy, AWS_PROFILE="x", code=1)
     cdk("destroy", "--profile=x", "--force")
+
+
+@pytest.mark.slow
+def test_what_is_synthesized_without_credentials_deploys_only_if_all_is_reset(aws, tmp_path):
+    from cfnlint.api import lint_file
+
+    out, stack = tmp_path / "out", "konverge-default-spoke"
+
+    def synth(*settings):
+        context = (f"--context=konverge:{it}" for it in (f"hubAccount={ACCOUNT}", *settings))
+        app = (f"--app={sys.executable} infra/app.py", f"--output={out}")
+        aws.cdk("synth", "--quiet", *app, *context, AWS_ACCESS_KEY_ID=None, AWS_SECRET_ACCESS_KEY=None)
+
+    def chosen():
+        (found,) = aws.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]
+        return next(it["OutputValue"] for it in found["Outputs"] if it["OutputKey"] == "ChosenSettings")
+
+    deploy = ("deploy", f"--app={out}", "--require-approval=never")
+    synth("reset=all", "externalId=s3same")
+    aws.cdk("bootstrap", f"--app={out}")
+    aws.cdk(*deploy)
+
+    synth()
+    assert lint_file(out / f"{stack}.template.json") == []
+    refusal = aws.cdk(*deploy, code=1)
+    assert "with credentials" in refusal
+    assert "--context konverge:reset=all" in refusal
+    assert "externalId" in chosen()
