@@ -168,7 +168,6 @@ INGEST = Function(
         _send(SWEEPS),
         # It finishes the batches that dispatch could not.
         _objects(SAVED_BATCHES, "Get", "Put", "Delete"),
-        _objects(COPIES, "Put", "Delete"),
         Access("bus", ("events:PutEvents",)),
     ),
 )
@@ -233,6 +232,7 @@ SWEEP = Function(
         _DIGEST_KEY,
         _LIST,
         _objects(STATUS + REQUESTS, "Put"),
+        _objects(COPIES, "Put", "Delete"),
         _send(SOURCES),
         _send(WORK),
         _send(SWEEPS),

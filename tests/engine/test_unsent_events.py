@@ -6,18 +6,12 @@ from contextlib import contextmanager
 import pytest
 
 from konverge import topology
-from konverge.dispatch.guardrails import catch_up_copies
-from konverge.dispatch.saved import finish_saved
-from konverge.dispatch.waking import RecordChange
-from konverge.handlers.runtime import deployment
-from konverge.model.guardrail import COPIES, is_guardrail
 from konverge.topology import SAVED_BATCHES
 from tests.guardrails.test_enforcement import guardrail
 from tests.support.manifests import vpc
 
 TWO_HOURS = 7200
 A_MONTH = 30 * 24 * 3600
-RULES = "manifests/rules.yaml"
 
 
 def reasons(events):
@@ -168,53 +162,3 @@ def test_a_record_that_cannot_be_read_is_kept_alone(site, without_dispatch):
     site.sweep()
     assert len(accepted(site)) == 1
     assert json.loads(json.loads(objects(site)[key])["payload"]) == {"Records": [odd]}
-
-
-def test_the_copies_of_guardrails_catch_up(site, without_dispatch):
-    site.apply(guardrail("edited", "1 == 1"), guardrail("removed", "true"), key=RULES)
-    with without_dispatch():
-        site.upload(guardrail("edited", "2 == 2"), guardrail("added", "true"), key=RULES)
-    site.sweep()
-    copies = objects(site, COPIES)
-    assert copies.keys() == {f"{COPIES}edited", f"{COPIES}added"}
-    assert "2 == 2" in copies[f"{COPIES}edited"]
-
-
-@pytest.mark.parametrize("later", [[guardrail("a", "3 == 3"), guardrail("b", "true")], [vpc()]])
-def test_an_old_batch_does_not_take_a_copy_back_in_time(site, without_dispatch, later):
-    site.apply(guardrail("a", "1 == 1"), guardrail("b", "true"), key=RULES)
-    with without_dispatch():
-        site.upload(guardrail("a", "2 == 2"), key=RULES)
-    # The sweep's message has to come after the later change.
-    held = objects(site)
-    for key in held:
-        site.remove(key)
-    site.apply(*later, key=RULES)
-    site.sweep()
-    expected = {key: body for key, body in objects(site, COPIES).items() if len(later) > 1}
-    for key, body in held.items():
-        site.upload(body, key=key)
-    site.sweep()
-    assert (objects(site, COPIES), objects(site)) == (expected, {})
-
-
-def test_a_copy_that_is_overtaken_while_it_is_made_is_made_again(site, monkeypatch):
-    site.apply(guardrail("a", "1 == 1"), key=RULES)
-    (old,) = (it for key, it in site.store.cluster().records.items() if is_guardrail(key))
-    site.apply(guardrail("a", "2 == 2"), key=RULES)
-    stale = [{old.key: old}]
-    monkeypatch.setattr(
-        deployment().store, "records", lambda keys: stale.pop() if stale else site.store.records(keys)
-    )
-    catch_up_copies(deployment(), [RecordChange(None, old)])
-    assert "2 == 2" in objects(site, COPIES)[f"{COPIES}a"]
-
-
-def test_an_old_batch_leaves_the_copy_that_a_lost_table_needs(site, without_dispatch):
-    site.apply(guardrail("a", "1 == 1"), key=RULES)
-    with without_dispatch():
-        site.upload(guardrail("a", "2 == 2"), key=RULES)
-    site.lose_state()
-    # Before ingest has restored the guardrail.
-    finish_saved(deployment(), list(objects(site)))
-    assert (objects(site), list(objects(site, COPIES))) == ({}, [f"{COPIES}a"])

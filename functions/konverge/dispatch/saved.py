@@ -1,7 +1,7 @@
 """Batches of the stream that wait in the bucket until their events have gone out.
 
 Lambda saves one that it gives up on, and dispatch one whose events are refused. Each sweep hands those that
-are there to ingest, which does what the sweep cannot work out from the table.
+are there to ingest, which publishes their events.
 """
 
 import json
@@ -11,9 +11,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from konverge.dispatch.batch import Batch
 from konverge.dispatch.events import publish_events
-from konverge.dispatch.waking import RecordChange
 from konverge.model.data import Json
-from konverge.model.guardrail import is_guardrail
 from konverge.runtime.deployment import Deployment, logger
 from konverge.runtime.messages import SavedBatches
 from konverge.store.bucket import encode, version_of
@@ -54,11 +52,6 @@ def _finish(deployment: Deployment, key: str) -> None:
     if not (content := deployment.bucket.read(key)):
         return
     batch = Batch(json.loads(json.loads(content.data)["payload"])["Records"])
-    records = (change for change in batch.changes.values() if isinstance(change, RecordChange))
-    if guardrails := [change for change in records if is_guardrail(change.record.key)]:
-        from konverge.dispatch.guardrails import catch_up_copies
-
-        catch_up_copies(deployment, guardrails)
     publish_events(deployment, batch)
     if not batch.unreadable:
         deployment.bucket.delete(key)

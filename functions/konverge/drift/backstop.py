@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from konverge.aws.paging import chunks
 from konverge.blueprints.catalog import Catalog
+from konverge.drift.guardrails import mend_copies
 from konverge.lifecycle.status.conditions import needs_a_person, source_report
 from konverge.model.control import Controls
 from konverge.model.layout import REQUESTS, STATUS, is_source
@@ -95,10 +96,12 @@ def catch_up_sources(
 ) -> None:
     """Hands ingest the missed sources and requests, the sources with a stale status, and the saved batches.
 
+    It also mends the copies of guardrails, which the same listing shows.
     `reports` has each `report_version`, and `records` at least those that have no namespace.
     """
     objects = deployment.bucket.versions("")
     missed = not_ingested(deployment.sources.with_inbox(objects), sources)
+    mend_copies(deployment, objects, records, is_caught_up=bool(sources) and not missed)
     if expanding := [source for source in sources.values() if source.expanded_with]:
         catalog = Catalog({key: records[key] for key in records if key.namespace == CLUSTER}, deployment.home)
         missed += [source.name for source in expanding if catalog.outdates(source)]

@@ -10,7 +10,7 @@ from konverge.topology import INGEST
 
 
 def lost_guardrails(deployment: Deployment) -> list[Declaration]:
-    """Those that have no record, from the copies that dispatch keeps in the bucket."""
+    """Those that have no record, from the copies in the bucket."""
     if not (names := deployment.bucket.versions(COPIES)):
         return []
     known = {key.name for key in deployment.store.keys_of_kind(Key.of(CLUSTER, GUARDRAIL, ANY, OWN_GROUP))}
