@@ -529,7 +529,8 @@ def leftovers(
     deployment: Deployment = "",
 ) -> None:
     """List what has konverge's tags and no manifest."""
-    commands.account.leftovers(_client(deployment), kinds, provider)
+    found = _client(deployment).leftovers(kinds, provider=provider)
+    commands.account.leftovers(found, named_kinds=kinds is not None)
 
 
 @_command()

@@ -1,5 +1,6 @@
 """`konverge leftovers`."""
 
+from konverge import Client
 from konverge_sandbox.wire import AwsError
 from tests.support.manifests import ABANDON, manifest, role, vpc
 
@@ -48,3 +49,13 @@ def test_any_tagged_kind_is_found_by_default_and_a_deleted_one_is_not(konverge, 
     site.remove()
     _, row = konverge("leftovers", code=1).out.splitlines()
     assert row.split()[:2] == ["S3Bucket", "shop-logs"]
+
+
+def test_the_client_returns_leftovers_and_does_not_raise_them(konverge, site):
+    site.apply(vpc("lost"), vpc("kept"))
+    lost = site.status("VPC/lost")["vpcId"]
+    site.lose_state()
+    site.apply(vpc("kept"))
+    found = Client().leftovers("vpc")
+    assert found.resources == [("VPC", lost, "default/aws.konfig.io/VPC/lost")]
+    assert (found.kinds, found.region, found.unlisted, found.unread) == (["VPC"], "us-east-1", [], {})

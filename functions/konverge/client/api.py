@@ -14,6 +14,7 @@ from konverge.client.remote import Connection
 
 if TYPE_CHECKING:
     from konverge.client.export.manifests import Export
+    from konverge.client.operations.leftovers import Leftovers
 
 __all__ = ["Client", "Error", "Listener", "Query"]
 
@@ -56,3 +57,10 @@ class Client(Connection):
         from konverge.client.export.manifests import Selection, export
 
         return export(self, Selection(kinds, file, stack, tags, vpc), namespace)
+
+    def leftovers(self, kinds: str | None = None, *, provider: str | None = None) -> "Leftovers":
+        """What has the deployment's tags and no manifest, in its own account and region or a provider's."""
+        # Imported here because it loads every kind.
+        from konverge.client.operations.leftovers import leftovers
+
+        return leftovers(self, kinds, provider)
