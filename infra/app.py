@@ -5,7 +5,7 @@ import sys
 
 from aws_cdk import App, Stack
 
-from konverge_infra.deployed import guard_settings, refuse_unchecked
+from konverge_infra.deployed import guard_settings, guard_template
 from konverge_infra.options import ForwarderOptions, SpokeOptions, options_in
 from konverge_infra.stack import ForwarderStack, KonvergeStack, SpokeStack
 
@@ -24,6 +24,5 @@ else:
 # CDK names an account only when it has credentials.
 if account := os.environ.get("CDK_DEFAULT_ACCOUNT"):
     guard_settings(stack, options, account, os.environ["CDK_DEFAULT_REGION"])
-else:
-    refuse_unchecked(stack, options)
+guard_template(stack, options, is_checked=bool(account))
 app.synth()

@@ -12,16 +12,12 @@ from konverge_infra.options import Options
 
 SETTINGS_OUTPUT = "ChosenSettings"
 _RESET_ALL = "all"
-_GO_ON_UNCHECKED = (
-    "To go on unchecked, so that every setting that is left out goes back to its default, add "
-    f"--context konverge:reset={_RESET_ALL}"
-)
+_CHECKED = "checked"
 
 
 def record_settings(stack: Stack, options: Options) -> None:
-    """Only their names, and only those that differ from the default."""
-    if chosen := options.model_dump(exclude_defaults=True, exclude={"reset"}):
-        CfnOutput(stack, SETTINGS_OUTPUT, value=",".join(map(to_camel, chosen)))
+    if chosen := _chosen(options):
+        CfnOutput(stack, SETTINGS_OUTPUT, value=chosen)
 
 
 def guard_settings(stack: Stack, options: Options, account: str, region: str) -> None:
@@ -32,17 +28,32 @@ def guard_settings(stack: Stack, options: Options, account: str, region: str) ->
         Annotations.of(stack).add_error(str(error))
 
 
-def refuse_unchecked(stack: Stack, options: Options) -> None:
-    """`cdk deploy --app cdk.out` does not run the app, so the template itself has to refuse."""
-    if _RESET_ALL in options.reset:
+def guard_template(stack: Stack, options: Options, is_checked: bool) -> None:
+    """`cdk deploy --app cdk.out` does not run the app, so a template that was not checked guards itself.
+
+    CDK sends a parameter's deployed value in place of its default, which lets a rule compare the two.
+    A checked template takes part, or a setting that it adds would be unknown to the next unchecked one.
+    """
+    chosen = _chosen(options)
+    if (is_checked and not chosen) or (not is_checked and _RESET_ALL in options.reset):
         return
-    # Rules judge parameters. This one allows no value that passes: CDK would send it again on each deploy.
-    checked = CfnParameter(stack, "SettingsChecked", default="no", allowed_values=["no"])
-    CfnRule(stack, "CheckSettings").add_assertion(
-        Fn.condition_contains(["yes"], checked.value_as_string),
-        "This template was synthesized without credentials, so it may leave out a setting of the deployed "
-        f"stack. Synthesize it again with credentials. {_GO_ON_UNCHECKED} when you synthesize.",
+    accepted = [_CHECKED, chosen] if is_checked else [chosen or "none"]
+    deployed = CfnParameter(stack, "DeployedSettings", default=accepted[0])
+    problem = (
+        "The stack was deployed from a template that was synthesized without credentials"
+        if is_checked
+        else "This template was synthesized without credentials, and may leave out a setting of the stack"
     )
+    CfnRule(stack, "CheckSettings").add_assertion(
+        Fn.condition_contains(accepted, deployed.value_as_string),
+        f"{problem}. If {SETTINGS_OUTPUT} is to be {chosen or 'empty'}, "
+        "deploy once with --no-previous-parameters",
+    )
+
+
+def _chosen(options: Options) -> str:
+    """Only their names, and only those that differ from the default."""
+    return ",".join(map(to_camel, options.model_dump(exclude_defaults=True, exclude={"reset"})))
 
 
 def check_none_forgotten(options: Options, account: str, region: str, lookup_role: str) -> None:
@@ -63,7 +74,8 @@ def check_none_forgotten(options: Options, account: str, region: str, lookup_rol
             "If you gave --profile NAME, set AWS_PROFILE=NAME instead and unset AWS_ACCESS_KEY_ID: CDK does "
             "not pass --profile on. Otherwise allow your credentials cloudformation:DescribeStacks on the "
             "stack, or sts:AssumeRole on CDK's lookup role.\n"
-            f"{_GO_ON_UNCHECKED}"
+            "To go on unchecked, so that every setting that is left out goes back to its default, add "
+            f"--context konverge:reset={_RESET_ALL}"
         ) from error
     deployed = set(outputs[SETTINGS_OUTPUT].split(",")) if SETTINGS_OUTPUT in outputs else set()
     if forgotten := ",".join(sorted(deployed - {*map(to_camel, options.model_fields_set), *options.reset})):

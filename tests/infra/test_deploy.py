@@ -258,28 +258,31 @@ def test_a_deploy_stops_unless_it_can_tell_that_no_setting_is_left_out(aws, tmp_
 
 
 @pytest.mark.slow
-def test_what_is_synthesized_without_credentials_deploys_only_if_all_is_reset(aws, tmp_path):
+def test_what_is_synthesized_without_credentials_drops_no_setting(aws, tmp_path):
     from cfnlint.api import lint_file
 
     out, stack = tmp_path / "out", "konverge-default-spoke"
 
-    def synth(*settings):
+    def synth(*settings, has_credentials=False):
         context = (f"--context=konverge:{it}" for it in (f"hubAccount={ACCOUNT}", *settings))
         app = (f"--app={sys.executable} infra/app.py", f"--output={out}")
-        aws.cdk("synth", "--quiet", *app, *context, AWS_ACCESS_KEY_ID=None, AWS_SECRET_ACCESS_KEY=None)
+        keys = {} if has_credentials else {"AWS_ACCESS_KEY_ID": None, "AWS_SECRET_ACCESS_KEY": None}
+        aws.cdk("synth", "--quiet", *app, *context, **keys)
+        assert lint_file(out / f"{stack}.template.json") == []
 
     def chosen():
         (found,) = aws.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]
         return next(it["OutputValue"] for it in found["Outputs"] if it["OutputKey"] == "ChosenSettings")
 
-    deploy = ("deploy", f"--app={out}", "--require-approval=never")
-    synth("reset=all", "externalId=s3same")
+    deploy, afresh = ("deploy", f"--app={out}", "--require-approval=never"), "--no-previous-parameters"
+    synth()
     aws.cdk("bootstrap", f"--app={out}")
     aws.cdk(*deploy)
 
+    synth("externalId=s3same", has_credentials=True)
+    assert afresh in aws.cdk(*deploy, code=1)
+    aws.cdk(*deploy, afresh)
+
     synth()
-    assert lint_file(out / f"{stack}.template.json") == []
-    refusal = aws.cdk(*deploy, code=1)
-    assert "with credentials" in refusal
-    assert "--context konverge:reset=all" in refusal
+    assert "may leave out a setting" in aws.cdk(*deploy, code=1)
     assert "externalId" in chosen()
