@@ -13,6 +13,7 @@ from tests.engine.test_subnet_moves import (
     MOVE,
     NEW,
     OLD,
+    ROLE,
     TABLES,
     assert_moved_once,
     assert_rests_in,
@@ -28,7 +29,6 @@ from tests.support.manifests import manifest, subnet, vpc
 
 ALLOW = {"annotations": {"konverge/replace": "allow"}}
 PAUSED = {"annotations": {"konverge/paused": "true"}}
-ROLE = {"roleArn": "arn:aws:iam::123456789012:role/handler"}
 
 
 def subnet_id(site, name="a"):
@@ -291,22 +291,6 @@ def test_a_removal_says_which_denied_manifest_it_keeps_the_subnet_for(site):
         site.upload(table("one"), table("two"), key=TABLES)
         site.settle(AN_HOUR)
     assert_moved_once(site, writes)
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ([table("one"), verbatim("one", **ROLE)], [table("one", "a")]),
-        ([table("one"), link("one")], [table("one"), verbatim("one", **ROLE)]),
-    ],
-    ids=["from a role", "to a role"],
-)
-def test_a_role_does_not_disturb_a_subnet_that_keeps_its_table(site, before, after):
-    site.apply(*before, key=OLD)
-    with site.writes() as writes:
-        site.apply(*after, key=OLD)
-    assert writes == []
-    assert_rests_in(site, "one")
 
 
 # A loss of state

@@ -11,6 +11,7 @@ OLD, NEW, TABLES = (f"manifests/{name}.yaml" for name in ("old", "new", "tables"
 MOVE = "ReplaceRouteTableAssociation"
 LINK = "EC2SubnetRouteTableAssociation/link"
 ROUTE = {"destinationCidr": "10.1.0.0/16", "vpcPeeringConnectionId": "pcx-0123456789abcdef0"}
+ROLE = {"roleArn": "arn:aws:iam::123456789012:role/handler"}
 TYPE = "AWS::EC2::SubnetRouteTableAssociation"
 
 
@@ -269,8 +270,10 @@ def test_a_subnet_moves_between_manifests_in_one_call(site, before, after, fault
         ([table("one", "a")], [table("one"), link("one")]),
         ([table("one"), link("one")], [table("one", "a")]),
         ([table("one"), link("one")], [table("one"), verbatim("one")]),
+        ([table("one"), verbatim("one", **ROLE)], [table("one", "a")]),
+        ([table("one"), link("one")], [table("one"), verbatim("one", **ROLE)]),
     ],
-    ids=["list to link", "link to list", "link to link"],
+    ids=["list to link", "link to list", "link to link", "from a role", "to a role"],
 )
 def test_a_subnet_that_keeps_its_table_changes_manifests_with_no_call(site, before, after):
     site.apply(*before, key=OLD)
