@@ -40,7 +40,7 @@ class Catalog:
             source: {key: each for key, each in manifests.items() if key.namespace == CLUSTER}
             for source, manifests in uploads.items()
         }
-        return Catalog(after_uploads(self._cluster, scoped, Removal(at=now, due=now))[0], self.home)
+        return Catalog(after_uploads(self._cluster, scoped, Removal(at=now, due=now), {})[0], self.home)
 
     def kinds(self) -> list[str]:
         return sorted(self._by_kind)

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from konverge.lifecycle.decisions import Idle
 from konverge.model.control import Arrival
+from konverge.model.manifest import ANY
 from konverge.model.record import Record
+from konverge.model.source import Source
 from konverge.model.state import Reason
 
 ARRIVING = Idle(Reason.PROVISIONING, "Waiting for other uploads, which may bring its provider or a guardrail")
@@ -13,6 +15,11 @@ BLOCKED = Idle(
     "A rejected source may declare the provider or a guardrail of this new namespace. "
     "An admin has to correct or delete it. `konverge get` names it",
 )
+
+
+def is_blocked(namespace: str, rejected: Iterable[Source]) -> bool:
+    """Whether one of these sources holds the namespace, provided that it is new."""
+    return any(namespace in source.blocks or ANY in source.blocks for source in rejected)
 
 
 def held_on_arrival(record: Record, arrivals: Iterable[Arrival]) -> Idle | None:

@@ -52,9 +52,12 @@ def withdraw(declared: Declared, source: str, removal: Removal) -> Declared:
 
 
 def after_uploads(
-    records: Mapping[Key, Record], uploads: Uploads, removal: Removal
+    records: Mapping[Key, Record], uploads: Uploads, removal: Removal, doubts: Mapping[str, str]
 ) -> tuple[dict[Key, Record], set[Key]]:
-    """The records as ingest would leave them, and the keys that these sources declare or drop."""
+    """The records as ingest would leave them, and the keys that these sources declare or drop.
+
+    `doubts` has the `Removal.doubt` of what each source drops.
+    """
     after, keys = dict(records), set[Key]()
     for source, manifests in uploads.items():
         for key, manifest in manifests.items():
@@ -68,7 +71,8 @@ def after_uploads(
     for key, record in records.items():
         for source in sorted(record.declared.sources & uploads.keys()):
             if key not in uploads[source] and not after[key].declared.removal:
-                after[key] = replace(record, declared=withdraw(after[key].declared, source, removal))
+                its_own = removal.having(doubt=doubts.get(source))
+                after[key] = replace(record, declared=withdraw(after[key].declared, source, its_own))
                 keys.add(key)
     return after, keys
 

@@ -43,6 +43,26 @@ class Prunes(ABC):
         """The revisions that a write of `delta` would deregister. It only reads."""
 
 
+class Disrupts(ABC):
+    """Some of its updates disturb what runs on it, which no field shows."""
+
+    @abstractmethod
+    def disruption(self, live: Live, delta: Delta) -> str | None:
+        """For a plan: what a write of `delta` would disturb."""
+
+
+class Exclusive(ABC):
+    """It has items that only one resource can have, such as a subnet. A plan asks what a write would find."""
+
+    @abstractmethod
+    def items_in(self, fields: Json) -> set[str]:
+        """Each in words for the user, and the same for every kind that can have it."""
+
+    @abstractmethod
+    def bar_to_taking(self, aws: Aws, target: Target, items: Collection[str]) -> WriteResult | None:
+        """The wait or the conflict in which a write that adds these items would end. It only reads."""
+
+
 class Generated(ABC):
     """It is made from a schema of AWS's, so nobody chose what it sends and what it shows."""
 

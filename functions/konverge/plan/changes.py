@@ -32,6 +32,7 @@ class Action(StrEnum):
 
 
 FAILURES = frozenset({Action.CONFLICT, Action.ERROR})
+UPDATES = frozenset({Action.UPDATE, Action.ADOPT, Action.MOVE})
 REMOVALS = frozenset({Action.DELETE, Action.ABANDON, Action.FORGET})
 UNFORESEEN = FAILURES | {Action.WAIT}
 

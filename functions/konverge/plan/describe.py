@@ -10,6 +10,7 @@ from konverge.lifecycle.replacement import frozen_in
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates.difference import difference, reported_delta
 from konverge.lifecycle.updates.partial import explain_losses, losses
+from konverge.model.abilities import Disrupts
 from konverge.model.delta import Delta
 from konverge.model.handover import HandsOver
 from konverge.model.state import Reason
@@ -45,6 +46,13 @@ def describe(s: Situation) -> tuple[PlannedChange, Decision]:
     return planned, decision
 
 
+def describe_stop(planned: PlannedChange, stop: Idle | Fail) -> None:
+    if isinstance(stop, Fail):
+        planned.becomes(Action.ERROR, str(stop.failure))
+    else:
+        planned.becomes(_BY_REASON.get(stop.reason, Action.WAIT), stop.message)
+
+
 def _eventual(s: Situation) -> Decision:
     if obstacle := held(s.record, s.neighbours, s.now) or s.obstacle:
         return obstacle
@@ -59,10 +67,10 @@ def _describe(planned: PlannedChange, s: Situation, decision: Decision) -> None:
     kind, ongoing = s.kind, s.record.state.replacement
     adopting = bool(s.live and s.live.adopted_as and not (s.binding or s.record.manifest.policy.observe))
     match decision:
-        case Fail(failure) | decisions.Unbind(failure) if failure:
-            planned.becomes(Action.ERROR, str(failure))
-        case Idle(reason, message):
-            planned.becomes(_BY_REASON.get(reason, Action.WAIT), message)
+        case Idle() | Fail():
+            describe_stop(planned, decision)
+        case decisions.Unbind(failure) if failure:
+            describe_stop(planned, Fail(failure))
         case decisions.Wait(message):
             planned.becomes(Action.WAIT, message)
         case decisions.Create(target):
@@ -117,6 +125,8 @@ def _note_differences(planned: PlannedChange, s: Situation) -> None:
     planned.drift += field_changes.of_drift(s.kind, update, s.record.instance.applied)
     if not planned.succession:
         planned.fields += field_changes.of_resent(s.kind, update)
+        if isinstance(s.kind, Disrupts) and (disruption := s.kind.disruption(update.live, update.delta)):
+            planned.notes.append(disruption)
         if lost := losses(s, s.kind, update):
             planned.loses_data = True
             planned.notes += [] if planned.approval else [f"It loses data: {explain_losses(lost)}"]

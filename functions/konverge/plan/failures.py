@@ -1,26 +1,26 @@
 """Which planned changes cannot succeed, and which of those only lack a permission."""
 
 from konverge.kinds.registry import kind_of
+from konverge.lifecycle.arrivals import BLOCKED
 from konverge.lifecycle.decisions import Fail, Idle
 from konverge.lifecycle.status.conditions import standing
 from konverge.model.errors import Denied
 from konverge.model.manifest import CLUSTER, Key
 from konverge.model.state import STUCK, Reason
-from konverge.plan.changes import FAILURES, Action
+from konverge.plan.changes import FAILURES, UPDATES, Action
 from konverge.plan.simulation import Simulation
 from konverge.references.resolve import resolve
 
 _FAILED = STUCK - {Reason.APPROVAL_REQUIRED}
-# An update may give a resource a status field that it lacks now.
-_UPDATES = (Action.UPDATE, Action.ADOPT, Action.MOVE)
 
 
 def mark_failures(simulation: Simulation) -> None:
     """Turns each wait that nothing will end into an error, and marks the reads that AWS denied."""
     causes: dict[Key, str | None] = {}
     for key, (planned, seen) in simulation.judged.items():
-        planned.denied = isinstance(seen.obstacle, Fail) and isinstance(seen.obstacle.failure, Denied)
-        if planned.action is not Action.WAIT or seen.record.declared.removal:
+        stop = seen.obstacle or simulation.stops.get(key)
+        planned.denied = isinstance(stop, Fail) and isinstance(stop.failure, Denied)
+        if planned.action is not Action.WAIT or seen.record.declared.removal or stop == BLOCKED:
             continue
         if isinstance(seen.obstacle, Idle) and seen.obstacle.reason is Reason.REFERENCE_NOT_READY:
             # Its provider is not declared.
@@ -48,7 +48,8 @@ def _why_never_usable(
     record, judged = simulation.records.get(key), simulation.judged.get(key)
     if record is None or record.declared.removal:
         return f"{key.label} {why}"
-    if judged and judged.planned.action in (*FAILURES, *_UPDATES, Action.WAIT):
+    # An update may give a resource a status field that it lacks now.
+    if judged and judged.planned.action in (*FAILURES, *UPDATES, Action.WAIT):
         # The plan reports a failure or a wait of its own on that resource.
         return None
     if record.ready:

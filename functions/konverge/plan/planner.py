@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from konverge.kinds.registry import kind_of
+from konverge.lifecycle.arrivals import is_blocked
 from konverge.lifecycle.decisions import Inherit
 from konverge.lifecycle.inventory import Uploads, Verdict, after_uploads, as_cleared
 from konverge.lifecycle.moves import annotated_moves, inherited, when_inheriting
 from konverge.lifecycle.neighbours import before_reading
 from konverge.lifecycle.ownership import explain_conflict
-from konverge.model.control import Controls
+from konverge.model.control import Arrival, Controls
 from konverge.model.delta import shown
-from konverge.model.manifest import Key
+from konverge.model.manifest import CLUSTER, Key
 from konverge.model.record import Pause, Record, Removal
-from konverge.model.source import Ledger
+from konverge.model.source import Ledger, Source
 from konverge.model.text import some
 from konverge.observe.assessment import Assessment
 from konverge.plan import field_changes
@@ -23,6 +24,7 @@ from konverge.plan.failures import mark_failures
 from konverge.plan.guardrails import note_reports
 from konverge.plan.pruning import note_pruning
 from konverge.plan.simulation import Simulation
+from konverge.plan.taking import stop_takers
 from konverge.references.graph import Graph
 from konverge.references.records import Records
 from konverge.removals.guards import Review, is_due
@@ -35,25 +37,30 @@ class Planner:
     deployment: Deployment
     records: Mapping[Key, Record]
     """All that can bear on the plan, as far as the caller may see."""
-    moves: Mapping[Key, Key]
-    """For each new name, the old one."""
+    controls: Controls
     invalid: Collection[str]
     """The sources that were rejected."""
+    blocking: Sequence[Source] | None
+    """Those of them that hold new namespaces. None for a tenant, who may not read the admins' sources."""
     ledger: Callable[[], Ledger]
     left_out: Sequence[str]
     """The source of each declared resource that is not among `records`."""
 
-    def plan(self, uploads: Uploads, bystanders: Collection[Key] = ()) -> list[PlannedChange]:
+    def plan(
+        self, uploads: Uploads, bystanders: Collection[Key], doubts: Mapping[str, str]
+    ) -> list[PlannedChange]:
         """For all that the sources declare or drop, but `bystanders`, and for what would follow."""
         now = time.time()
         removal = Removal(at=now, due=now + self.deployment.settings.grace_seconds)
-        after, keys = after_uploads(self.records, uploads, removal)
+        after, keys = after_uploads(self.records, uploads, removal, doubts)
+        blocked = self._blocked(uploads, {key.namespace for key in after})
         keys.difference_update(bystanders)
         moved = self._take_over(after, keys)
         # A removal is acted out as if it were cleared, and is reviewed once its users' fate is known.
-        dropped = {key for key in keys if after[key].declared.removal}
+        dropped = {key: its_own for key in keys if (its_own := after[key].declared.removal)}
         after |= as_cleared(after, dropped)
-        simulation = self._rehearsed(after, keys)
+        simulation = self._rehearsed(after, keys, blocked)
+        stop_takers(self.deployment, simulation, paused={key for key in after if after[key].pause_at(now)})
         self._check_names(simulation)
         mark_failures(simulation)
         planned_changes = {key: judged.planned for key, judged in simulation.judged.items()}
@@ -77,18 +84,35 @@ class Planner:
         judged = self._rehearsed(self.records, keys).judged
         return [judged[key].planned for key in keys]
 
-    def _rehearsed(self, after: Mapping[Key, Record], keys: Collection[Key]) -> Simulation:
+    def _blocked(self, uploads: Uploads, namespaces: Iterable[str]) -> set[str]:
+        """Those that a rejected source would hold after these uploads."""
+        arrivals = [it for some in self.controls.arrivals.values() for it in some if not it.is_over]
+        if self.blocking is None:
+            return {each.namespace for each in arrivals if each.is_blocked}
+        new = set(namespaces) - {CLUSTER, *(key.namespace for key in self.records)}
+        left = [source for source in self.blocking if source.name not in uploads]
+        return {name for name in new | {each.namespace for each in arrivals} if is_blocked(name, left)}
+
+    def _controls(self, blocked: Iterable[str] = ()) -> Controls:
+        """With no pause, and no hold on a namespace that passes by itself."""
+        holds = (Arrival(id="", namespace=it, since=0, gathers_until=0, is_blocked=True) for it in blocked)
+        return Controls(moves=dict(self.controls.moves), arrivals={it.namespace: [it] for it in holds})
+
+    def _rehearsed(
+        self, after: Mapping[Key, Record], keys: Collection[Key], blocked: Collection[str] | None = None
+    ) -> Simulation:
         """It looks past `konverge pause`, since that can end with no further plan."""
-        controls = Controls(moves=dict(self.moves))
-        simulation = Simulation(self.deployment, _resumed(self.records), _resumed(after), controls)
+        now = self._controls(self._blocked({}, ()))
+        then = now if blocked is None else self._controls(blocked)
+        simulation = Simulation(self.deployment, _resumed(self.records), _resumed(after), now, then)
         simulation.run(keys)
         return simulation
 
     def _take_over(self, after: dict[Key, Record], keys: set[Key]) -> dict[Key, Key]:
         """Carries out the moves that these sources complete, and returns them."""
-        graph = Graph(Records(after, Controls(moves=dict(self.moves))), kind_of, self.deployment.home)
+        graph = Graph(Records(after, self._controls()), kind_of, self.deployment.home)
         moved = {}
-        for new, old in (annotated_moves(after.values(), after.get) | dict(self.moves)).items():
+        for new, old in (annotated_moves(after.values(), after.get) | self.controls.moves).items():
             if new in after and keys & {new, old}:
                 keys.add(new)
                 move = when_inheriting(before_reading(after[new], graph, time.time()))
@@ -120,7 +144,7 @@ class Planner:
         self,
         simulation: Simulation,
         planned_changes: dict[Key, PlannedChange],
-        dropped: Collection[Key],
+        dropped: Mapping[Key, Removal],
         removal: Removal,
         invalid: Iterable[str],
     ) -> None:
@@ -128,7 +152,7 @@ class Planner:
 
         def by_then(record: Record) -> Record:
             if record.key in dropped:
-                return replace(record, declared=record.declared.having(removal=removal))
+                return replace(record, declared=record.declared.having(removal=dropped[record.key]))
             if record.key in planned_changes and record.ready:
                 uses = simulation.graph.named_by(record)
                 return record.having(uses=uses)
@@ -205,7 +229,7 @@ def _note_pause(planned: PlannedChange, pause: Pause) -> None:
 def _successors(simulation: Simulation) -> Iterable[Record]:
     """Each replacement that is to exist beside the old one, as it is just before it is created."""
     for key, (planned, _) in simulation.judged.items():
-        if planned.succession and not planned.succession.old_goes_first:
+        if planned.action is Action.REPLACE and planned.succession and not planned.succession.old_goes_first:
             yield simulation.records[key]
 
 

@@ -4,16 +4,14 @@ from konverge.aws.errors import classified
 from konverge.model.abilities import Prunes
 from konverge.model.errors import Denied, Failure
 from konverge.model.text import some
-from konverge.plan.changes import Action
+from konverge.plan.changes import UPDATES, Action
 from konverge.plan.simulation import Simulation
 from konverge.runtime.deployment import Deployment
-
-_UPDATES = (Action.UPDATE, Action.ADOPT, Action.MOVE)
 
 
 def note_pruning(deployment: Deployment, simulation: Simulation) -> None:
     for planned, a in simulation.judged.values():
-        if not (planned.action in _UPDATES and isinstance(a.kind, Prunes) and a.route):
+        if not (planned.action in UPDATES and isinstance(a.kind, Prunes) and a.route):
             continue
         if not (update := a.situation().difference):
             continue

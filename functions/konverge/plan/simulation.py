@@ -27,8 +27,8 @@ from konverge.model.state import Reason
 from konverge.model.unknown import holds_unknown, unknown
 from konverge.observe.assess import observe_all, prepare
 from konverge.observe.assessment import Assessment, unexpected
-from konverge.plan.changes import FAILURES, Action, PlannedChange
-from konverge.plan.describe import describe
+from konverge.plan.changes import FAILURES, UNFORESEEN, Action, PlannedChange
+from konverge.plan.describe import describe, describe_stop
 from konverge.plan.guardrails import note_ruling
 from konverge.references.graph import Graph, ordering
 from konverge.references.records import PlannedRecords
@@ -52,16 +52,20 @@ class Simulation:
         before: Mapping[Key, Record],
         after: Mapping[Key, Record],
         controls: Controls,
+        controls_after: Controls,
     ) -> None:
-        """`after` is `before` as ingest would leave it."""
+        """`after` and `controls_after` are `before` and `controls` as ingest would leave them."""
         before, after = _scrubbed(before), _scrubbed(after)
         self._deployment, self._before, self._after = deployment, before, dict(after)
         self._present = Graph(PlannedRecords(before, controls), kind_of, deployment.home)
         self.records = {key: replace(record) for key, record in after.items()}
         """Each as it would end up, as far as that has been worked out."""
-        self._planned = PlannedRecords(self.records, controls)
+        self._planned = PlannedRecords(self.records, controls_after)
         self.graph = Graph(self._planned, kind_of, deployment.home)
         self.judged: dict[Key, Judged] = {}
+        self.stops: dict[Key, decisions.Idle | decisions.Fail] = {}
+        """What a resource's write would end in, where `decide` cannot tell."""
+        self._released = controls.arrivals.keys() - controls_after.arrivals.keys()
         self._inputs: dict[Key, object] = {}
         self._looks: dict[Key, int] = defaultdict(int)
         self._vanished: dict[Key, PlannedChange] = {}
@@ -85,6 +89,16 @@ class Simulation:
         if any(map(is_guardrail, edited)):
             # What a guardrail holds may now go ahead.
             pending |= {key for key, it in self._after.items() if it.state.admission and not it.ready}
+        pending |= {key for key in self._after if key.namespace in self._released}
+        self._settle(pending)
+
+    def stop(self, stops: Mapping[Key, decisions.Idle | decisions.Fail]) -> None:
+        """Judges these resources again, and whatever follows from their writes not succeeding."""
+        self.stops |= stops
+        self._looks.clear()
+        self._settle(set(stops))
+
+    def _settle(self, pending: set[Key]) -> None:
         # One that waits for a target is not looked at again until that target has been judged.
         waiting_for: dict[Key, set[Key]] = defaultdict(set)
         waiting: set[Key] = set()
@@ -143,6 +157,8 @@ class Simulation:
             planned.approval = gone.approval
         if planned.action in (Action.UPDATE, Action.REPLACE):
             planned.because = [each for each in s.moved_references if each != key and _follows(s, each)]
+        if (stop := self.stops.get(key)) and planned.action not in UNFORESEEN:
+            describe_stop(planned, decision := stop)
         self._carry_out(a, s, planned, decision)
         return was != (record.usable, record.status.outputs)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from konverge.aws.errors import ignoring
 from konverge.client.files.upload import UploadSet
 from konverge.client.grants import DENIED, GrantedStore
+from konverge.client.operations.doubts import doubts_of
 from konverge.client.remote import Remote
 from konverge.client.scope import visible_state
 from konverge.kinds.registry import kind_of
@@ -73,8 +74,8 @@ def foresee(remote: Remote, uploads: UploadSet, before: Mapping[Key, Record]) ->
     now = time.time()
     removal = Removal(at=now, due=now + remote.settings.grace_seconds)
     # The table may not have caught up with the bucket yet.
-    records, _ = after_uploads(before, uploads.now.fresh, removal)
-    records, _ = after_uploads(records, uploads.by_source, removal)
+    records, _ = after_uploads(before, uploads.now.fresh, removal, {})
+    records, _ = after_uploads(records, uploads.by_source, removal, doubts_of(remote, uploads))
     graph = Graph(Records(records), kind_of, remote.home)
     # An edit may stop using what is dropped with it.
     for key in uploads.changed():

@@ -11,7 +11,7 @@ from konverge.client.operations.plan import planning
 from konverge.client.remote import Remote
 from konverge.client.scope import visible_state
 from konverge.model.manifest import CLUSTER, Key, Manifest
-from konverge.plan.changes import Action, PlannedChange
+from konverge.plan.changes import FAILURES, PlannedChange
 
 
 def check_interim(remote: Remote, uploads: UploadSet) -> None:
@@ -73,8 +73,9 @@ def _planned(
     remote: Remote, uploads: UploadSet, sources: Mapping[str, dict[Key, Manifest]]
 ) -> list[PlannedChange]:
     with planning(remote, uploads.now, visible_state(remote, uploads)) as planner:
-        return list(planner.plan(sources, uploads.bystanders))
+        return list(planner.plan(sources, uploads.bystanders, doubts={}))
 
 
 def _replaces_unasked(planned: PlannedChange) -> bool:
-    return planned.action is Action.REPLACE and not planned.approval
+    """A replacement that ends in a wait has begun by then."""
+    return bool(planned.succession) and planned.action not in FAILURES and not planned.approval

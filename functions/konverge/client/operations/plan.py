@@ -15,6 +15,7 @@ from konverge.client.files.inputs import Paths, load_valid
 from konverge.client.files.placement import Inputs, Location, Placement
 from konverge.client.files.upload import UploadSet
 from konverge.client.formats import count
+from konverge.client.operations.doubts import doubts_of
 from konverge.client.operations.fate import foresee, held_removals
 from konverge.client.operations.tenancy import check_tenant
 from konverge.client.progress import Listener
@@ -138,12 +139,16 @@ def planning(remote: Remote, now: Declarations, state: Snapshot) -> Iterator["Pl
     deployment = Deployment(remote.settings, remote.botocore)
     deployment.store = remote.store
     invalid = {name for name, source in now.ingested.items() if not source.valid}
+    # A version that is valid and not ingested yet is about to end its source's holds.
+    blocking = (
+        None if now.tenant else [it for it in now.ingested.values() if it.blocks and it.name not in now.fresh]
+    )
     unread, ledger = left_out(now.ingested.values(), state.records), remote.store.visible_ledger
     # The engine logs to stdout, as a Lambda should.
     handler = logger.registered_handler
     stream, handler.stream = handler.stream, sys.stderr  # type: ignore[attr-defined]
     try:
-        yield Planner(deployment, state.records, state.controls.moves, invalid, ledger, unread)
+        yield Planner(deployment, state.records, state.controls, invalid, blocking, ledger, unread)
     finally:
         handler.stream = stream  # type: ignore[attr-defined]
 
@@ -157,7 +162,8 @@ def plan_uploads(
 ) -> Plan:
     """`covers` tells the sources whose earlier removals belong in the plan."""
     with planning(remote, uploads.now, state) as planner:
-        by_key = {each.key: each for each in planner.plan(uploads.by_source, uploads.bystanders)}
+        doubts = doubts_of(remote, uploads)
+        by_key = {each.key: each for each in planner.plan(uploads.by_source, uploads.bystanders, doubts)}
         by_key |= _held_earlier(remote, uploads, planner, by_key, covers or uploads.by_source.__contains__)
     planned_changes = [by_key[key] for key in sorted(by_key)]
     for user, target in dangling_references(uploads):

@@ -10,12 +10,11 @@ from konverge.aws.errors import classified
 from konverge.ingest.arrivals.holds import QUIET_SECONDS
 from konverge.ingest.arrivals.mentions import may_matter
 from konverge.ingest.instances import outdated_sources
-from konverge.lifecycle.arrivals import BLOCKED
+from konverge.lifecycle.arrivals import BLOCKED, is_blocked
 from konverge.manifests.parse import MAX_SOURCE_BYTES
 from konverge.model.control import Arrival, ReviewTimes
 from konverge.model.errors import Terminal
 from konverge.model.layout import tenant_of
-from konverge.model.manifest import ANY
 from konverge.model.record import Record
 from konverge.runtime.deployment import Deployment
 from konverge.runtime.messages import ArrivalsDue
@@ -61,7 +60,7 @@ def _review(deployment: Deployment) -> ReviewTimes:
     for arrival in (each for some in by_namespace.values() for each in some):
         if not arrival.is_over and (wait := uploads.wait_of(arrival, now)):
             waits.append(wait)
-        elif arrival.is_over or uploads.blocked.isdisjoint({arrival.namespace, ANY}):
+        elif arrival.is_over or not is_blocked(arrival.namespace, uploads.rejected.values()):
             settled.append(arrival.having(is_over=True))
         elif not arrival.is_blocked:
             settled.append(arrival.having(is_blocked=True))
@@ -85,8 +84,7 @@ class _Uploads:
         admins = {name: each for name, each in stored.sources.items() if tenant_of(name) is None}
         unreadable = {name for name, each in admins.items() if not (each.valid or each.version)}
         self.count = len(listed)
-        self._rejected = {name for name, each in admins.items() if each.blocks and name in listed}
-        self.blocked = {namespace for name in self._rejected for namespace in admins[name].blocks}
+        self.rejected = {name: each for name, each in admins.items() if each.blocks and name in listed}
         self._unread = [it for it in not_ingested(listed, admins) if it in listed and it not in unreadable]
         self._last_read_at = max(map(stored.saved_at.__getitem__, admins), default=0)
         # The last records of an unfinished source would start out waiting after the wake-up. The instances
@@ -107,7 +105,7 @@ class _Uploads:
 
     @cached_property
     def _has_unread_that_matters(self) -> bool:
-        if len(self._unread) > _MOST_SEARCHED or not self._rejected.isdisjoint(self._unread):
+        if len(self._unread) > _MOST_SEARCHED or not self.rejected.keys().isdisjoint(self._unread):
             return True
         return any(map(self._may_matter, self._unread))
 

@@ -12,6 +12,7 @@ from konverge.kinds.batch.holders import queues_listing, read_ahead, tasks_in
 from konverge.kinds.batch.naming import base_name, prefix_of, prefixed_name, successor_name
 from konverge.kinds.native import actions, link_role
 from konverge.kinds.shapes import respell_enums
+from konverge.model.abilities import Disrupts
 from konverge.model.data import Json, dig, plant, present
 from konverge.model.delta import Change, Delta
 from konverge.model.errors import Conflict, Retryable
@@ -29,7 +30,7 @@ _OWN_ROLE = "arn:*:iam::*:role/*AWSServiceRoleForBatch"
 _OWN_ACCESS_POLICIES = "arn:*:eks::aws:cluster-access-policy/AWSBatch*"
 
 
-class ComputeEnvironment(SwitchedKind):
+class ComputeEnvironment(SwitchedKind, Disrupts):
     name = "BatchComputeEnvironment"
     spec = environment_spec.ComputeEnvironmentSpec
     outputs = ("computeEnvironmentArn", "computeEnvironmentName", "ecsClusterArn", "status", "statusReason")
@@ -74,6 +75,12 @@ class ComputeEnvironment(SwitchedKind):
         if _replaces_instances(change, live):
             return Verdict(frozen=_bars_infrastructure_update(change, live))
         return verdict
+
+    def disruption(self, live: Live, delta: Delta) -> str | None:
+        if not _is_infrastructure_update(delta, live):
+            return None
+        # A new updatePolicy goes in the same request.
+        return f"It replaces the instances, and {_fate_of_jobs(delta.over(live.fields))}"
 
     def coexists(self, target: Target, live: Live) -> bool:
         return True
@@ -155,7 +162,7 @@ class ComputeEnvironment(SwitchedKind):
         changed = _whole_where_needed(delta, live)
         resources = changed.pop("computeResources", {})
         resources.pop(_LATEST_IMAGE, None)
-        if any(_replaces_instances(change, live) for change in delta.changes.values()):
+        if _is_infrastructure_update(delta, live):
             # Batch does not keep the flag: it counts for the update that carries it.
             if dig(target.fields, f"computeResources.{_LATEST_IMAGE}"):
                 resources[_LATEST_IMAGE] = True
@@ -232,6 +239,10 @@ def _replaces_instances(change: Change, live: Live) -> bool:
     return field not in _SCALING
 
 
+def _is_infrastructure_update(delta: Delta, live: Live) -> bool:
+    return any(_replaces_instances(change, live) for change in delta.changes.values())
+
+
 def _bars_infrastructure_update(change: Change, live: Live) -> str | None:
     if change.path == "computeResources.allocationStrategy" and change.new == DEFAULT_STRATEGY:
         return f"AWS takes {DEFAULT_STRATEGY} only at creation"
@@ -243,8 +254,8 @@ def _bars_infrastructure_update(change: Change, live: Live) -> str | None:
     return f"AWS cannot update the infrastructure of an environment that has {bars}" if bars else None
 
 
-def _fate_of_jobs(raw: Json) -> str:
-    policy = raw.get("updatePolicy", {})
+def _fate_of_jobs(environment: Json) -> str:
+    policy = present(**environment.get("updatePolicy") or {})
     if policy.get("terminateJobsOnUpdate"):
         return "running jobs are terminated (see updatePolicy)"
     minutes = policy.get("jobExecutionTimeoutMinutes", environment_spec.DEFAULT_GRACE_MINUTES)

@@ -1,11 +1,12 @@
 """A subnet's route table association. Cloud Control can only delete and create one, and EC2 can move it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from konverge.kinds.cloudcontrol.kind import CloudControlKind
 from konverge.kinds.ec2 import subnet_moves as moves
 from konverge.kinds.ec2.subnet_moves import ACCEPTED, OFFERED, OWN, Link, pair_in
+from konverge.model.abilities import Exclusive
 from konverge.model.data import Json, present
 from konverge.model.delta import Change, Delta
 from konverge.model.errors import Conflict, Retryable
@@ -19,7 +20,7 @@ _PATIENCE_SECONDS = 900
 _CANNOT_MOVE = "with a roleArn, a subnet that changes its table is on the VPC's main route table meanwhile"
 
 
-class SubnetAssociation(CloudControlKind, HandsOver):
+class SubnetAssociation(CloudControlKind, HandsOver, Exclusive):
     item_prefix = moves.SUBNET_PREFIX
 
     @property
@@ -58,17 +59,18 @@ class SubnetAssociation(CloudControlKind, HandsOver):
         if (link.table == table or not self.bar_to_moves) and (giver := _giver(link, table, peers)):
             waiting = f"Waiting for {giver.label} to hand {subnet} over"
             return WriteResult(waiting=waiting, memo={ACCEPTED: [link.id, subnet, table]}, from_peer=True)
-        if link.table != table:
-            return WriteResult(waiting=moves.held_elsewhere({subnet: link}), memo={})
-        if owner := next((it for it in peers if link.id in (*it.holds, *it.memo.get(OWN, ()))), None):
-            return WriteResult(
-                waiting=f"{link.id} belongs to {owner.label}; take {subnet} out of that", memo={}
-            )
-        conflict = Conflict(
-            f"{subnet} is already associated with {table}, and this manifest did not do that. "
-            f"Take it over with the annotation konverge/adopt: {link.id}"
-        )
-        return WriteResult(identifier=link.id, failure=conflict, memo={})
+        return _not_handed_over(link, table, peers)
+
+    def items_in(self, fields: Json) -> set[str]:
+        return {pair_in(fields)[0]}
+
+    def bar_to_taking(self, aws: Aws, target: Target, items: Collection[str]) -> WriteResult | None:
+        subnet, table = pair_in(target.fields)
+        if not (link := moves.links_of(aws, items).get(subnet)):
+            return None
+        peers = list(target.peers(subnet))
+        is_given = link.table == table and _is_given(link, target.memo.get(ACCEPTED), peers)
+        return None if is_given or _giver(link, table, peers) else _not_handed_over(link, table, peers)
 
     def write(self, aws: Aws, target: Target, live: Live, delta: Delta) -> WriteResult:
         """The move is stored first. If its answer is lost, nothing else leads to the new identifier."""
@@ -103,9 +105,22 @@ def _link(live: Live) -> Link:
     return Link(live.identifier, *pair_in(live.fields))
 
 
+def _not_handed_over(link: Link, table: str, peers: Sequence[Peer]) -> WriteResult:
+    if link.table != table:
+        return WriteResult(waiting=moves.held_elsewhere({link.subnet: link}), memo={})
+    if owner := next((it for it in peers if link.id in (*it.holds, *it.memo.get(OWN, ()))), None):
+        waiting = f"{link.id} belongs to {owner.label}; take {link.subnet} out of that"
+        return WriteResult(waiting=waiting, memo={})
+    conflict = Conflict(
+        f"{link.subnet} is already associated with {table}, and this manifest did not do that. "
+        f"Take it over with the annotation konverge/adopt: {link.id}"
+    )
+    return WriteResult(identifier=link.id, failure=conflict, memo={})
+
+
 def _giver(link: Link, table: str, peers: Sequence[Peer]) -> Peer | None:
     """A table also offers what an outsider has put in it, and only a move would make that konverge's."""
-    offering = (it for it in peers if it.active and link.id in it.memo.get(OFFERED, ()))
+    offering = (it for it in peers if moves.offers(it, link))
     return next((it for it in offering if link.table != table or link.id in it.holds), None)
 
 

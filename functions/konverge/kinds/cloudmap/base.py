@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from types_boto3_servicediscovery.type_defs import OperationTypeDef
 
 API: Final = "servicediscovery"
+DOMAIN_TAKEN = "The VPC already has this domain. Choose another name, or delete that one"
 READS = (
     *actions(API, "ListTagsForResource", "GetOperation", "GetNamespace", "ListNamespaces"),
     "tag:GetResources",
@@ -110,8 +111,7 @@ def _outcome(operation: "OperationTypeDef") -> WriteResult:
     if operation["Status"] == "FAIL":
         cause = f"{operation.get('ErrorCode')}: {operation.get('ErrorMessage')}"
         if "ConflictingDomainExists" in cause:
-            advice = "The VPC already has this domain. Choose another name, or delete that one"
-            return WriteResult(failure=Conflict(f"{advice}. {cause}"))
+            return WriteResult(failure=Conflict(f"{DOMAIN_TAKEN}. {cause}"))
         return WriteResult(failure=Terminal(f"{operation['Type']} failed: {cause}"))
     if operation["Status"] != "SUCCESS":
         return WriteResult(operation=operation["Id"])

@@ -1,6 +1,6 @@
 """CloudMapNamespace: private DNS, public DNS or HTTP."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Annotated, Literal
 
@@ -13,11 +13,13 @@ from konverge.kinds.cloudmap.base import API, NAMESPACES, READS, TAGGING, CloudM
 from konverge.kinds.ec2.base import TO_VPC
 from konverge.kinds.listing import Found, Listing, separately
 from konverge.kinds.native import actions, deleted_among
+from konverge.model.abilities import Exclusive
 from konverge.model.data import Json, Tags, dig, present
 from konverge.model.delta import Delta
-from konverge.model.errors import Terminal
+from konverge.model.errors import Conflict, Terminal
 from konverge.model.kind import Aws, Finding, Live, Probe, Target, Traits, WriteResult
 from konverge.model.marks import IMMUTABLE, WRITE_ONLY, Resets, like
+from konverge.model.ownership import UID_TAG
 from konverge.model.spec import IdRef, Name, Spec
 from konverge.model.text import some
 
@@ -34,7 +36,7 @@ class NamespaceSpec(Spec):
     description: Annotated[str | None, Resets("")] = None
 
 
-class CloudMapNamespace(CloudMapKind):
+class CloudMapNamespace(CloudMapKind, Exclusive):
     name = "CloudMapNamespace"
     spec = NamespaceSpec
     outputs = ("namespaceId", "arn", "hostedZoneId")
@@ -120,6 +122,16 @@ class CloudMapNamespace(CloudMapKind):
                 return WriteResult(waiting="A namespace of this name is already being created")
             raise
         return WriteResult(operation=started["OperationId"])
+
+    def items_in(self, fields: Json) -> set[str]:
+        """A read lacks the VPC, so only a namespace that is to be created has one."""
+        return {self.aws_name(fields)} if fields["type"] == _PRIVATE and fields.get("vpcRef") else set()
+
+    def bar_to_taking(self, aws: Aws, target: Target, items: Collection[str]) -> WriteResult | None:
+        probe = Probe("", self.aws_name(target.fields), mark={})
+        others = (it for it in self.find(aws, [probe]) if it.tags.get(UID_TAG) != target.tags[UID_TAG])
+        is_taken = any(target.fields["vpcRef"] in vpcs_of(aws, live.raw) for live in others)
+        return WriteResult(failure=Conflict(base.DOMAIN_TAKEN)) if is_taken else None
 
     def update(self, aws: Aws, target: Target, live: Live, delta: Delta) -> WriteResult:
         return base.start(

@@ -4,7 +4,7 @@ EC2 stores a rule for each peer, and each carries the mark. Together they are on
 come and go in place. Its identifier is `GROUP/DIRECTION/RULE_ID,RULE_ID…`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -19,6 +19,7 @@ from konverge.kinds.ec2.rule_writes import RULE_WRITES, RuleWriter
 from konverge.kinds.ec2.rules import GroupRef, Rules, RuleSpec
 from konverge.kinds.listing import Listing
 from konverge.kinds.native import NativeKind, id_in
+from konverge.model.abilities import Exclusive
 from konverge.model.data import Json, Tags, dig, grouped, present
 from konverge.model.delta import Delta
 from konverge.model.errors import Conflict
@@ -26,6 +27,7 @@ from konverge.model.kind import Aws, Finding, Live, Probe, Target, Traits, Write
 from konverge.model.marks import IMMUTABLE
 from konverge.model.ownership import DEPLOYMENT_TAG, MARK_KEYS, RESOURCE_TAG
 from konverge.model.spec import IdRef, Spec
+from konverge.model.text import some
 from konverge.model.unknown import holds_unknown
 
 TERRAFORM_ID = "sgrule-"
@@ -43,7 +45,7 @@ class SecurityGroupRulesSpec(Spec):
     rules: list[SeparateRuleSpec]
 
 
-class SecurityGroupRules(NativeKind):
+class SecurityGroupRules(NativeKind, Exclusive):
     name = "SecurityGroupRules"
     spec = SecurityGroupRulesSpec
     outputs = ("securityGroupRuleId", "securityGroupRuleIds")
@@ -128,6 +130,20 @@ class SecurityGroupRules(NativeKind):
         here = replace(target, fields=live.fields)
         return _write(aws, here, live.raw["rules"], delta.changes["rules"].new)
 
+    def items_in(self, fields: Json) -> set[str]:
+        side = f"{fields['groupRef']}/{fields['direction']}"
+        return {f"the rule {_word(rule)} in {side}" for rule in fields["rules"]}
+
+    def bar_to_taking(self, aws: Aws, target: Target, items: Collection[str]) -> WriteResult | None:
+        group, direction = target.fields["groupRef"], target.fields["direction"]
+        there = [
+            _id(raw)
+            for raw in _sides(aws, "group-id", [group])[f"{group}/{direction}"]
+            if self.items_in(target.fields | {"rules": rules.to_spec(_rules([raw]))}).intersection(items)
+        ]
+        why = f"a rule that it declares already exists as {some(sorted(there))}"
+        return WriteResult(failure=_duplicate(group, why)) if there else None
+
     def tag(self, aws: Aws, live: Live, put: Tags, drop: Sequence[str]) -> None:
         is_bare = "/" not in live.identifier
         mark = {key: live.tags[key] for key in MARK_KEYS if is_bare and key in live.tags and key not in drop}
@@ -161,10 +177,13 @@ def _write(aws: Aws, target: Target, held: Sequence[Json], written: list[Json]) 
     except ClientError as error:
         if code_of(error) != "InvalidPermission.Duplicate":
             raise
-        why = error.response["Error"]["Message"]
-        raise Conflict(f"In {group}, {why}. Declare that rule in one place, or revoke it") from error
+        raise _duplicate(group, error.response["Error"]["Message"]) from error
     kept = [_id(raw) for raw in held if _rules([raw]).keys() <= wanted.keys()]
     return WriteResult(identifier=f"{group}/{direction}/{','.join(sorted(kept + writer.added))}")
+
+
+def _duplicate(group: str, why: str) -> Conflict:
+    return Conflict(f"In {group}, {why}. Declare that rule in one place, or revoke it")
 
 
 def _sides(aws: Aws, by: str, values: Iterable[str]) -> Mapping[str, list[Json]]:

@@ -1,6 +1,6 @@
 """InternetGateway, with its attachment to a VPC."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,6 +10,7 @@ from konverge.aws.errors import code_of, ignoring
 from konverge.kinds.ec2.base import TAGGING, TO_VPC, Ec2Kind, filtered, network_interfaces
 from konverge.kinds.listing import Found, Listing
 from konverge.kinds.native import actions
+from konverge.model.abilities import Exclusive
 from konverge.model.data import Json
 from konverge.model.delta import Delta
 from konverge.model.errors import Conflict
@@ -24,7 +25,7 @@ class InternetGatewaySpec(Spec):
     vpcRef: Annotated[IdRef, TO_VPC]
 
 
-class InternetGateway(Ec2Kind):
+class InternetGateway(Ec2Kind, Exclusive):
     name = "InternetGateway"
     spec = InternetGatewaySpec
     outputs = ("internetGatewayId",)
@@ -69,8 +70,8 @@ class InternetGateway(Ec2Kind):
         if live.name:
             # The old VPC keeps its gateway unless the new one exists, and can take it.
             ec2.describe_vpcs(VpcIds=[vpc])
-            if rivals := some(rival.identifier for rival in self.search(aws, _BY_VPC, [vpc])):
-                raise Conflict(f"{vpc} already has {rivals}, and takes only one gateway. Detach that one")
+            if conflict := self._conflict_in(aws, vpc):
+                raise conflict
             try:
                 _detach(aws, live)
             except ClientError as error:
@@ -79,6 +80,18 @@ class InternetGateway(Ec2Kind):
                 return self.blocked(aws, live)
         ec2.attach_internet_gateway(InternetGatewayId=live.identifier, VpcId=vpc)
         return WriteResult()
+
+    def items_in(self, fields: Json) -> set[str]:
+        return {vpc} if (vpc := fields.get("vpcRef")) else set()
+
+    def bar_to_taking(self, aws: Aws, target: Target, items: Collection[str]) -> WriteResult | None:
+        conflict = self._conflict_in(aws, target.fields["vpcRef"])
+        return WriteResult(failure=conflict) if conflict else None
+
+    def _conflict_in(self, aws: Aws, vpc: str) -> Conflict | None:
+        if rivals := some(rival.identifier for rival in self.search(aws, _BY_VPC, [vpc])):
+            return Conflict(f"{vpc} already has {rivals}, and takes only one gateway. Detach that one")
+        return None
 
     def destroy(self, aws: Aws, live: Live) -> None:
         _detach(aws, live)

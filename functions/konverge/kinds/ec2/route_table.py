@@ -11,6 +11,7 @@ from konverge.kinds.ec2.base import TAGGING, TO_SUBNET, TO_VPC, Ec2Kind
 from konverge.kinds.ec2.routes import RouteSpec, route_changes
 from konverge.kinds.ec2.subnet_moves import AWAITED, OFFERED, OWN, Link, associations, links_in, state_of
 from konverge.kinds.native import actions
+from konverge.model.abilities import Exclusive
 from konverge.model.data import Json
 from konverge.model.delta import Delta
 from konverge.model.handover import HandsOver
@@ -35,7 +36,7 @@ class RouteTableSpec(Spec):
     subnetAssociations: Annotated[list[SubnetRef] | None, TO_SUBNET] = None
 
 
-class RouteTable(Ec2Kind, HandsOver):
+class RouteTable(Ec2Kind, HandsOver, Exclusive):
     name = "RouteTable"
     spec = RouteTableSpec
     outputs = ("routeTableId",)
@@ -125,6 +126,17 @@ class RouteTable(Ec2Kind, HandsOver):
         is_usable = bool(waiting) and all(_is_held_up(target, link) for link in taken.values())
         notes = {OWN: own, AWAITED: sorted(taken), OFFERED: release.offered, USABLE: is_usable}
         return WriteResult(waiting=waiting, memo=target.memo | notes)
+
+    def items_in(self, fields: Json) -> set[str]:
+        return set(fields.get("subnetAssociations") or ())
+
+    def bar_to_taking(self, aws: Aws, target: Target, items: Collection[str]) -> WriteResult | None:
+        kept = {
+            subnet: link
+            for subnet, link in moves.links_of(aws, items).items()
+            if not any(moves.offers(peer, link) for peer in target.peers(subnet))
+        }
+        return WriteResult(waiting=moves.held_elsewhere(kept)) if kept else None
 
     def delete(self, aws: Aws, target: Target, live: Live) -> WriteResult:
         # Its subnets keep their routes while the deletion could not succeed.

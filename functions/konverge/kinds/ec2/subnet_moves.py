@@ -147,6 +147,10 @@ def declares(peer: Peer, subnet: str) -> bool:
     return subnet in peer.fields.get("subnetAssociations", ())
 
 
+def offers(peer: Peer, link: Link) -> bool:
+    return peer.active and link.id in peer.memo.get(OFFERED, ())
+
+
 def _can_take(peer: Peer, link: Link, moves: bool) -> bool:
     is_in_reach = (moves and peer.moves) or _table_of(peer) == link.table
     return peer.takes and is_in_reach and declares(peer, link.subnet)
