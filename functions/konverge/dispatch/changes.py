@@ -60,7 +60,11 @@ def _by_source(changes: Sequence[RecordChange | SourceChange]) -> dict[str, Chan
         for each in (found[name] for name in change.sources):
             if isinstance(change, RecordChange):
                 each.records.add(change.record.key)
+                if not change.new and change.record.declared.removal:
+                    each.removed.add(change.record.key)
                 each.any_unready |= not (change.new and change.new.ready)
             else:
                 each.inventory = [*(each.inventory or ()), *(change.before.keys if change.before else ())]
+                # An item that someone deletes from the table still has its version.
+                each.is_dropped |= change.gone and not change.source.version
     return found

@@ -34,9 +34,13 @@ class Changes:
     """What a batch of the stream says of one source."""
 
     records: set[Key] = field(default_factory=set)
+    removed: set[Key] = field(default_factory=set)
+    """Those of them that konverge has forgotten."""
     any_unready: bool = False
     inventory: list[Key] | None = None
     """If the source's own item changed, the resources that it listed before."""
+    is_dropped: bool = False
+    """Ingest found that the source is gone."""
 
 
 def write_reports(deployment: Deployment, changed: Mapping[str, Changes], on_read: OnRead) -> set[str]:
@@ -103,13 +107,13 @@ def _report(
     name: str, source: Source | None, records: Mapping[Key, Record], old: Content | None, changes: Changes
 ) -> bytes | None:
     report = source_report(name, source, records.values())
-    if old and source and not source.whole:
+    if old and not (source.whole if source else changes.is_dropped):
         # After a loss of state, ingest still needs those that have no record yet.
         earlier = instances_in(old.data, old.metadata, time.time())
         report["instances"] |= dumped(
-            {key: each for key, each in earlier.items() if key not in records and key not in changes.records}
+            {key: each for key, each in earlier.items() if key not in records and key not in changes.removed}
         )
-    return encode(report) if source or report["resources"] else None
+    return encode(report) if source or report["resources"] or report["instances"] else None
 
 
 def _store_small(deployment: Deployment, name: str, old: Content | None, data: bytes | None) -> None:

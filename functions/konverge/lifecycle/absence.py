@@ -21,6 +21,8 @@ def when_absent(s: Situation, kind: Kind) -> Decision:
     is_expected = binding and not (state.instance.deleting or binding.unproven)
     if binding and is_expected and _may_be_lagging(binding, kind, s.now):
         return Wait(f"{binding.identifier} is new, and AWS's reads do not show it yet")
+    if state.instance.existence == "lost" and s.now < record.declared.created_at + kind.traits.read_lag:
+        return Wait("The state table was lost. Watching for a create from just before, to avoid a duplicate")
     if doubt := _when_never_read(s) or _when_lost(s, kind):
         return doubt
     if record.leaving:

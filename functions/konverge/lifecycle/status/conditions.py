@@ -47,10 +47,10 @@ def working_reason(record: Record) -> Reason:
 
 
 def _is_compared(record: Record) -> bool:
-    state = record.state
-    return bool(state.instance.binding and not record.declared.released) and (
-        state.status.compared or state.status.reason is Reason.SYNCED
-    )
+    """After an adoption or a loss of state, drift cannot be told from an edit until AWS has matched."""
+    status, instance = record.status, record.instance
+    is_compared = (status.compared and instance.synced_at) or status.reason is Reason.SYNCED
+    return bool(is_compared and instance.binding and not record.declared.released)
 
 
 def _is_left_open_by(sweep: Sweep, record: Record) -> bool:

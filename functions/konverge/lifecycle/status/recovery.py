@@ -95,13 +95,12 @@ def instances_in(report: bytes, metadata: Mapping[str, str], now: float) -> dict
 
 
 def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
-    """A new record, tied to what its manifest had. A native kind with a mark finds that by itself."""
+    """A new record, tied to what its manifest had."""
     record.declared.uid, spec = instance.uid or record.declared.uid, record.manifest.native_spec
     record.declared.moved_from, record.declared.pause = instance.moved_from, instance.pause
     record.declared.had_resource = bool(instance.uid and former_keys(record.manifest))
     record = record.having(resolved=dict(instance.borrowed))
-    finds_itself = kind and kind.traits.marked and not (kind.traits.long_operations or instance.moved_from)
-    if not kind or record.manifest.policy.observe or (finds_itself and instance.uid):
+    if not kind or record.manifest.policy.observe:
         return record
     if not instance.identifier or instance.pinned != {name: spec.get(name) for name in kind.traits.pinned}:
         return record.having(Instance(existence="lost"))

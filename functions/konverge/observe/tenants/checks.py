@@ -248,7 +248,7 @@ def _new_among(a: Assessment, mentions: Sequence[Mention]) -> list[Mention]:
     assert a.kind
     instances = (a.record.subject, *a.record.state.old_instances())
     models = [with_values({}, each.applied.fields) for each in instances]
-    if a.live and a.binding is None and a.is_ours and RESOURCE_TAG in a.live.tags:
+    if a.live and (a.binding is None or a.applied.is_blank) and a.is_ours and RESOURCE_TAG in a.live.tags:
         # It is found again after a loss of the state table.
         models.append(a.live.fields)
     held = {(each.field, each.text) for model in models for each in mentions_of(a.kind, model, {})}
