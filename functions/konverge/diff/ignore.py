@@ -10,10 +10,13 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from konverge.diff.items import matching_items
-from konverge.model.data import Json, canonical, under
-from konverge.model.secret import UNKNOWN
+from konverge.model.data import Json, Location, canonical, under
+from konverge.model.secret import PLACEHOLDER, UNKNOWN
 
 _STEP = re.compile(r"([^.\[\]]+)(?:\[([^\]]*)\])?")
+# A path has no way to quote other characters.
+_WRITABLE = re.compile(r"[\w/@-]+")
+_ITEM_NAME = re.compile(r"[\w/@. -]+")
 
 
 class Step(NamedTuple):
@@ -36,6 +39,36 @@ def is_ignored(path: str, ignored: Iterable[str]) -> bool:
 def holds_ignored(path: str, ignored: Iterable[str]) -> bool:
     """Whether some part of the value at `path` is ignored."""
     return any(under(".".join(step.name for step in steps_of(each)), path) for each in ignored)
+
+
+def reaches(path: str, fields: Json, at: Location) -> bool:
+    """Whether `path` ignores the value that `fields` has at this location."""
+    value: Any = fields
+    for step in steps_of(path):
+        if at[:1] != (step.name,):
+            return False
+        value, at = value[step.name], at[1:]
+        if isinstance(value, list) and at:
+            value, at = value[int(at[0])], at[1:]
+        if step.item and not step.chooses(value):
+            return False
+    return True
+
+
+def narrowest_path(fields: Json, at: Location) -> str:
+    """The path that ignores this location, and as little else as it can. None leads into text."""
+    path = ""
+    value: Any = fields
+    for step in at:
+        if isinstance(value, dict) and _WRITABLE.fullmatch(str(step)):
+            path, value = f"{path}.{step}", value.get(step)
+        elif isinstance(value, list) and isinstance(value := value[int(step)], dict):
+            names = (str(value[key]) for key in sorted(value) if key.lower().endswith(("name", "key")))
+            name = value.get("name") or next(names, "")
+            path += f"[{name}]" if name != PLACEHOLDER and _ITEM_NAME.fullmatch(str(name)) else ""
+        else:
+            break
+    return path.removeprefix(".")
 
 
 def with_live_values(fields: Json, live: Json, ignored: Sequence[str]) -> Json:
@@ -61,7 +94,7 @@ def _take(ours: Json, theirs: Json, steps: Sequence[Step], may_drop: bool) -> No
             _take(part, actual or {}, deeper, may_drop or bool(actual))
             ours.update({step.name: part} if part else {})
     elif actual is None:
-        if may_drop:
+        if may_drop or PLACEHOLDER in canonical(mine):
             ours.pop(step.name, None)
     elif not step.item and f"#{UNKNOWN}}}}}" not in canonical(actual):
         ours[step.name] = actual

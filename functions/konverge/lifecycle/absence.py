@@ -2,6 +2,7 @@
 
 from konverge.lifecycle.decisions import Create, Decision, Forget, Idle, Unbind, Wait
 from konverge.lifecycle.ownership import explain_conflict, is_another
+from konverge.lifecycle.placeholders import bar_to_sending
 from konverge.lifecycle.situation import Situation
 from konverge.model.errors import Conflict
 from konverge.model.kind import Kind, Live
@@ -35,6 +36,8 @@ def when_absent(s: Situation, kind: Kind) -> Decision:
     if not policy.may_create:
         name = policy.adopt or record.instance.aws_name
         return Idle(Reason.ERROR, f"There is no {name} to adopt. Check the name and the provider")
+    if bar := bar_to_sending(s.target.fields):
+        return Idle(Reason.ERROR, bar)
     if attaching := s.neighbours.attaching:
         return Wait(f"Waiting for {some(key.label for key in attaching)}")
     return Create(s.target)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from konverge.lifecycle.absence import SETTLE_SECONDS
 from konverge.lifecycle.decisions import Compared, Decision, Fail, Idle, Serve, Synced, Update, Wait
+from konverge.lifecycle.placeholders import bar_to_update
 from konverge.lifecycle.replacement import frozen_in, retire_when_unused, when_frozen, when_moved
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates import partial
@@ -124,7 +125,9 @@ def _first_not_refused(
     for update in updates:
         if update.partial and not update.delta:
             continue
-        if said := [message for stored, message in refused.items() if is_same_update(s, update, stored)]:
+        if bar := bar_to_update(kind, update):
+            failures += [] if hold else [bar]
+        elif said := [message for stored, message in refused.items() if is_same_update(s, update, stored)]:
             failures += said
         elif not (pause := _pause_before(s, update)):
             return replace(update, hold=hold)

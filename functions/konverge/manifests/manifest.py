@@ -14,6 +14,7 @@ from konverge.manifests.ignore import check_ignored
 from konverge.manifests.konfig.names import has_other_fields
 from konverge.manifests.limits import MAX_ERRORS, MAX_MANIFEST_BYTES
 from konverge.manifests.links import link_templates
+from konverge.manifests.placeholders import check_placeholders
 from konverge.manifests.policy_dates import restore_policy_dates
 from konverge.manifests.reading import Reader, Reading
 from konverge.manifests.registry import reader_for
@@ -58,6 +59,7 @@ def read_manifest(tree: Json, namespace: str, tenant: str | None) -> tuple[list[
         findings += _in_spec(_enough(link_templates(derived)))
     if kind := kind_for(manifest):
         findings += [*_check_tags(kind, manifest, reading), *_enough(check_ignored(kind, manifest, reading))]
+    findings += _in_spec(_enough(check_placeholders(manifest, reading)))
     findings += check_moved_from(manifest, reading.derived, tenant)
     findings += _in_spec(check_secrets(kind, manifest))
     if tenant is not None:

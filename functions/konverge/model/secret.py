@@ -18,6 +18,8 @@ STAND_IN = re.compile(r"\{\{resolve:status:([0-9a-f]{16})#[\w-]+\}\}")
 # An AppSync API key is its own id, so it is in the identifier that messages quote.
 KEY_AS_ID = re.compile(r"\bda2-[a-z0-9]{26}\b")
 HIDDEN = "(secret)"
+# What export writes in place of text that it withholds. It must never reach AWS.
+PLACEHOLDER = "NOT-EXPORTED"
 # A secret is looked for by its value only from this length. A shorter one could turn up by chance.
 DISTINCTIVE = 8
 # The version of a value that AWS holds and that we have no record of sending.

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from konverge.diff.ignore import with_live_values
 from konverge.kinds.registry import kind_of
 from konverge.lifecycle.arrivals import is_blocked
 from konverge.lifecycle.decisions import Inherit
@@ -192,6 +193,8 @@ class Planner:
             planned.notes.append("Its removal is called off")
         elif old and old.declared.current.source != new.source:
             planned.notes.append(f"Its manifest moves here from {old.declared.current.source}")
+        if old and old.instance.binding and planned.action not in (Action.CREATE, Action.REPLACE):
+            planned.notes += _ignored_edits(old, record)
         if old or planned.action is Action.NONE:
             was, with_spec = old.manifest if old else None, kind_of(record) is None
             planned.fields += field_changes.of_declaration(was, new.manifest, with_spec)
@@ -200,6 +203,18 @@ class Planner:
 
 
 _CLAIMING = (Action.CREATE, Action.ADOPT)
+
+
+def _ignored_edits(old: Record, new: Record) -> list[str]:
+    if not (new.manifest.policy.ignore and (kind := kind_of(new))):
+        return []
+    parts = (kind.split_tags(each.manifest.native_spec) for each in (old, new))
+    was, now = (fields | {"tags": dict(tags)} for fields, tags in parts)
+    return [
+        f"The edit of {path} has no effect, since konverge/ignore lists it"
+        for path in new.manifest.policy.ignore
+        if with_live_values(was, now, [path]) != was
+    ]
 
 
 def _is_set_free(was: Verdict, now: Verdict) -> bool:

@@ -48,6 +48,16 @@ _PASSWORD = re.compile(
     r"|(?=([A-Za-z]*[0-9]+[A-Za-z]){3})[A-Za-z0-9]{16,}"
     r"|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 )
+_URL = re.compile(r"""https?://([^\s"'/?#]+)([^\s"'?#]*)([^\s"']*)""")
+# Their paths name queues, objects and issuers. An API, a balancer or an instance serves its owner's paths.
+_NAMING_HOST = re.compile(
+    r"oidc[.-].*|(?!.*\.(execute-api|elb|compute(-1)?)\.).*\.(amazonaws\.com(\.cn)?|aws\.amazon\.com)"
+)
+_DIGEST = re.compile(r"(sha[0-9]+:|/(commits?|blob|tree|raw)/)[0-9a-f]{40,}")
+_AWS_ID = re.compile(
+    r"[a-z]+(-[a-z]+)?-0[0-9a-f]{16}|[a-z]{2}(-gov)?-(north|south|east|west|central)+-[0-9][a-z]?"
+    r"|(ami|vpc|subnet|sg|i|vol|snap|eni|eipalloc|igw|rtb|acl|pl|vpce|pcx|fs)-[0-9a-f]{8}([0-9a-f]{9})?"
+)
 _URL_PARTS = re.compile(r"[/?&=#:]")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 # A shorter value could be part of other words by chance.
@@ -59,18 +69,31 @@ _VARIABLES = re.compile(r"(?i).*(environment|env|variables|parameters|arguments|
 
 
 def looks_secret(text: str) -> bool:
-    return bool(_LOOKS.search(text))
+    return bool(_LOOKS.search(text)) or _has_url_with_key(text)
 
 
 def is_plainly_harmless(text: str) -> bool:
     return bool(_PLAINLY_HARMLESS.fullmatch(text) or _COMMON_SETTING.fullmatch(text))
 
 
+def names_aws_resources(text: str) -> bool:
+    """Whether it is a region or an id such as `ami-…`, or a list of them with commas."""
+    return all(map(_AWS_ID.fullmatch, text.split(",")))
+
+
 def looks_generated(text: str) -> bool:
     """Whether it has the shape of a password or a key, or is a URL that carries one."""
     if text.startswith(("https://", "http://")):
-        return any(map(_is_random, _URL_PARTS.split(text)[4:]))
+        return _has_url_with_key(text)
     return _is_random(text) or (len(text) <= _LONGEST_PASSWORD and bool(_PASSWORD.fullmatch(text)))
+
+
+def _has_url_with_key(text: str) -> bool:
+    for host, path, query in _URL.findall(text):
+        telling = query if _NAMING_HOST.fullmatch(host) else path + query
+        if any(map(_is_random, _URL_PARTS.split(_DIGEST.sub("", telling)))):
+            return True
+    return False
 
 
 def _is_random(text: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Self
 from konverge.client.export.references import spell_literals
 from konverge.client.export.withholding import Withholding
 from konverge.client.formats import to_json
-from konverge.diff.ignore import is_ignored
+from konverge.diff.ignore import is_ignored, narrowest_path
 from konverge.diff.three_way import diff, same, yielding
 from konverge.kinds.cloudcontrol.naming import field_name
 from konverge.kinds.listing import Found
@@ -44,9 +44,13 @@ class Draft:
 
     @classmethod
     def of(cls, kind: Kind, found: Found, name: str) -> Self:
-        draft = cls(kind, found, name, ignore=list(found.ignore))
-        draft._declare()
-        if why := draft._why_not_adoptable():
+        # A narrow path can be invalid, as one into a member that the schema does not name is.
+        for narrow in (True, False):
+            draft = cls(kind, found, name, ignore=list(found.ignore))
+            draft._declare(narrow)
+            if not (why := draft._why_not_adoptable()):
+                break
+        if why:
             draft.observed = True
             draft.notes.append(f"It is only observed: {why}")
         elif found.live.at_risk:
@@ -68,14 +72,15 @@ class Draft:
         metadata = present(name=self.name, namespace=namespace, annotations=annotations)
         return present(apiVersion=API_VERSION, kind=self.kind.name, metadata=metadata, spec=spec or None)
 
-    def _declare(self) -> None:
+    def _declare(self, narrow: bool) -> None:
         found, native = self.found, self.kind.name in KINDS
         fields = without_defaults(self.kind.spec, found.spec) if native else _as_read(self.kind, found.spec)
         known = {*secret_outputs(self.kind, fields), *likely_secrets(self.kind, fields)}
         withholding = Withholding(known)
         self.spec = withholding.from_spec(fields)
         for at, why in withholding.places.items():
-            self._leave_to_aws(self._leaf_at(at), f"{spell(('spec', *at))} {why}")
+            path = narrowest_path(self.spec, at) if narrow else self._leaf_at(at)
+            self._leave_to_aws(path, f"{spell(('spec', *at))} {why}")
         withholding = Withholding()
         tags = withholding.from_tags(
             {k: text for k, text in sorted(found.live.tags.items()) if not is_reserved(k)}
@@ -84,7 +89,6 @@ class Draft:
         self.notes += (f"The tag {at[1]} {why}, and is left out" for at, why in withholding.places.items())
 
     def _leaf_at(self, at: Location) -> str:
-        """All of a list or a map, so that no diff of it shows the part that was withheld."""
         path = ".".join(map(str, at))
         return next((leaf for leaf in self.kind.leaves if under(path, leaf)), str(at[0]))
 

@@ -9,10 +9,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from konverge.model.data import Json, Location, Tags
-from konverge.model.secret import OPENING
+from konverge.model.secret import OPENING, PLACEHOLDER
 from konverge.secrets.credentials import Screen
 
-PLACEHOLDER = "NOT-EXPORTED"
 SECRET, REFERENCE = "may be a secret", "would be read as a reference"
 
 _TEMPLATE = re.compile(r"\$\{\{(?:[^{}]*/|\s*aws\.)")
@@ -37,10 +36,10 @@ class Withholding(Screen):
         return {key: value for key, value in cleaned.items() if value == tags[key]}
 
     def secret(self, at: Location, text: str) -> str:
-        return text if text == PLACEHOLDER else self._out(at, SECRET)
+        return self._out(at, SECRET)
 
     def plain(self, at: Location, text: str) -> str:
-        if at in self.known:
+        if at in self.known or text == PLACEHOLDER:
             return self.secret(at, text)
         return self._out(at, REFERENCE) if _reads_as_reference(text) else text
 
