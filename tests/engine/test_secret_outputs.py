@@ -294,3 +294,54 @@ def test_a_generated_secret_does_not_hide_the_id_beside_it(site):
     [model] = site.cloud.control.models("AWS::Cognito::UserPoolClient").values()
     status = site.status("CognitoUserPoolClient/c")
     assert (status["clientId"], status["clientSecret"]) == (model["ClientId"], "(secret)")
+
+
+def observing(site, value):
+    site.client("ssm").put_parameter(Name="/theirs", Type="String", Value=value)
+    return parameter("any", "theirs", observe="/theirs")
+
+
+OBSERVED = "${{ CloudControlResource/theirs.properties.Value }}"
+
+
+def test_free_text_that_an_observer_reads_is_hidden_and_still_passed_on(site):
+    site.apply(observing(site, FIRST), topic(OBSERVED))
+    shown = site.status("CloudControlResource/theirs")["properties"]
+    assert (shown["Name"], shown["Value"]) == ("/theirs", "(secret)")
+    assert display_names(site) == [FIRST]
+    assert leaks(site) == []
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("ami-0a1b2c3d4e5f67890", True),
+        ("subnet-0a1b2c3d,subnet-0a1b2c3e", True),
+        ("eu-west-1", True),
+        ("arn:aws:sns:us-east-1:123456789012:t", True),
+        ("debug", True),
+        ("summer-20240101", False),
+    ],
+)
+def test_an_observer_shows_what_is_plainly_harmless(site, value, shown):
+    site.apply(observing(site, value))
+    assert site.status("CloudControlResource/theirs")["properties"]["Value"] == (
+        value if shown else "(secret)"
+    )
+
+
+def test_an_id_that_an_observer_reads_can_be_a_reference(site):
+    network = site.client("ec2").create_vpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
+    site.apply(
+        observing(site, network), manifest("Subnet", "a", vpcRef={"id": OBSERVED}, cidrBlock="10.0.1.0/24")
+    )
+    assert site.condition("Subnet/a", "Ready")["status"] == "True"
+
+
+def test_what_an_observer_stored_in_plain_text_is_scrubbed_with_no_write(site):
+    with patch.object(stand_ins, "_observed_free_text", return_value=set()):
+        site.apply(observing(site, FIRST), topic(OBSERVED))
+    assert "state" in leaks(site)
+    with site.writes() as writes:
+        site.sweep()
+    assert (leaks(site, events=False), writes) == ([], [])
