@@ -14,6 +14,7 @@ from konverge.client.pull.splicing import Unwritable, with_live_value
 from konverge.diff.leaves import within
 from konverge.manifests.parse import parse
 from konverge.plan.changes import FieldChange
+from tests.engine.test_guesses import function, set_variables
 from tests.support.blueprints import instance, network
 
 QUEUE = """\
@@ -90,6 +91,18 @@ def test_a_fix_made_during_a_pause_is_kept(konverge, site, saved):
     site.settle()
     assert "No changes" in konverge("plan", file).out
     assert "Nothing has drifted" in konverge("pull", file).err
+
+
+@pytest.mark.parametrize("added", [{}, {"THEIRS": "x"}])
+def test_a_functions_variable_is_pulled_and_then_needs_no_write(konverge, project, site, added):
+    text = yaml.safe_dump(function({"MODE": "live", "OTHER": "a"}))
+    konverge("apply", project("f.yaml", text), "--wait")
+    set_variables(site, MODE="safe", OTHER="a", **added)
+    konverge("pull", "f.yaml")
+    assert Path("f.yaml").read_text() == text.replace("live", "safe")
+    with site.writes() as writes:
+        konverge("apply", "f.yaml", "--wait")
+    assert writes == []
 
 
 def test_an_edit_that_is_not_applied_yet_stays(konverge, project, site):

@@ -84,6 +84,8 @@ class _Field:
         """Keys that others added stay."""
         merged = {key: value for key, value in actual.items() if key not in last} | wanted
         ours = {key: value for key, value in last.items() if key in merged}
+        if merged == actual:
+            return
         if merged.keys() != actual.keys() or self._differs(wanted, ours or None, actual):
             yield Change(self.path, actual, merged or None)
 
@@ -135,6 +137,8 @@ class _Field:
 
     def _hides_an_edit(self, wanted: Any, last: Any, actual: Any) -> bool:
         """A removal within the value does not show against the live one, and a new order or case may not."""
+        if wanted == actual:
+            return False
         if isinstance(unwrapped(wanted), dict | list) and not self._covers(Match.CERTAIN, last, wanted):
             return True
         return not (self._covers(Match.CERTAIN, wanted, last) or self._covers(Match.CERTAIN, wanted, actual))
