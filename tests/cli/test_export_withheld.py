@@ -1,6 +1,7 @@
 """What export withholds stays in AWS, whatever happens to the manifest, and the rest can be edited."""
 
 import json
+from uuid import UUID
 
 import pytest
 import yaml
@@ -263,6 +264,8 @@ def test_a_key_in_a_subscriptions_url_is_withheld(estate, konverge):
         (f"curl -s 'https://example.com/ping/{KEY}'", True),
         (f"https://a1b2c3d4e5.execute-api.us-east-1.amazonaws.com/prod/{KEY}", True),
         (f"https://b.s3.amazonaws.com/a?k={KEY}", True),
+        (f"https://ping.example.com/{UUID(KEY)}", True),
+        (f"https://login.example.com/{UUID(KEY)}/v2.0", False),
         ("https://sqs.us-east-1.amazonaws.com/123456789012/Shop-Jobs4A7E3555-Zk3vQ9xT1bLw", False),
         (f"https://oidc.eks.us-east-1.amazonaws.com/id/{KEY}", False),
         (f"https://registry.example.com/v2/app/manifests/sha256:{KEY * 2}", False),

@@ -40,13 +40,14 @@ _LOOKS = re.compile(
     r"|(?i:--[\w-]{0,30}(password|secret|token|api-?key) +[^\s$-])"
 )
 _RANDOM = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])([0-9a-f]{32,}|(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{24,})")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # The shapes of passwords and keys that are too short or too regular for `_RANDOM`.
 _PASSWORD = re.compile(
     r"(?=.*[0-9])(?=.*[A-Za-z])("
     r"(?=.*[!#$%^&@])(?![$^]|.*(\$\{|%\w+%|@[\w-]+\.))[\w!#$%^&@*+?~.-]{8,}"
     r"|(?=.*[a-z])(?=.*[A-Z])(?=.*[0-9][A-Za-z]+[0-9])[A-Za-z0-9]{10,}"
     r"|(?=([A-Za-z]*[0-9]+[A-Za-z]){3})[A-Za-z0-9]{16,}"
-    r"|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+    rf"|{_UUID.pattern})"
 )
 _URL = re.compile(r"""https?://([^\s"'/?#]+)([^\s"'?#]*)([^\s"']*)""")
 # Their paths name queues, objects and issuers. An API, a balancer or an instance serves its owner's paths.
@@ -91,7 +92,9 @@ def looks_generated(text: str) -> bool:
 def _has_url_with_key(text: str) -> bool:
     for host, path, query in _URL.findall(text):
         telling = query if _NAMING_HOST.fullmatch(host) else path + query
-        if any(map(_is_random, _URL_PARTS.split(_DIGEST.sub("", telling)))):
+        parts = _URL_PARTS.split(_DIGEST.sub("", telling))
+        # A webhook ends with its key. Elsewhere a UUID is an id, such as an issuer's tenant.
+        if any(map(_is_random, parts)) or _UUID.fullmatch(parts[-1]):
             return True
     return False
 
