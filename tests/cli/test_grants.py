@@ -39,8 +39,11 @@ def grant(site, monkeypatch):
     strike, marker = site.cloud.faults.strike, "under-grant"
     monkeypatch.setattr(remote, "_CONFIG", remote._CONFIG.merge(Config(user_agent_extra=marker)))
 
-    def hold(name, **options):
-        allowed = statements(name, arns_of(site.box.settings), "red" if name == "tenant" else None, **options)
+    def hold(name, plans=False, **options):
+        where = arns_of(site.box.settings), "red" if name == "tenant" else None
+        allowed = statements(name, *where, **options)
+        if plans:
+            allowed += statements("planner", *where, read_roles=[provider()["spec"]["roleArn"]])
         denied = []
 
         def enforce(ask):

@@ -1,7 +1,7 @@
 """`Client.apply`. Every check comes before the first upload."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Unpack
@@ -12,7 +12,7 @@ from konverge.client.files.inputs import Paths, load_valid
 from konverge.client.files.placement import Location, Placement
 from konverge.client.files.upload import Upload, UploadSet
 from konverge.client.formats import count
-from konverge.client.operations import fate
+from konverge.client.operations import fate, requests
 from konverge.client.operations.consent import review
 from konverge.client.operations.interim import check_interim
 from konverge.client.operations.plan import Plan, dangling_references
@@ -53,7 +53,8 @@ def apply(
 
     With a plan's `digest`, it goes ahead only if that plan still holds, and approves its replacements.
     `approve` is shown the plan. If it agrees, the plan's replacements, data losses and held removals are
-    approved as they come up. With `wait` and `prune`, a removal that is left held raises.
+    approved as they come up. With either, the plan's repairs start at once.
+    With `wait` and `prune`, a removal that is left held raises.
     """
     placement, listener = Placement(**location), client.listener
     inputs = load_valid(paths, placement.tenant, listener)
@@ -78,14 +79,19 @@ def apply_uploads(
     confirm: Confirm[list[str]] = True,
     approve: Confirm[Plan] = False,
     covers: Callable[[str], bool] | None = None,
+    shown: Plan | None = None,
 ) -> Applied:
-    """`covers` tells the sources whose earlier removals count too. The default is the uploaded ones."""
+    """`covers` tells the sources whose earlier removals count too. The default is the uploaded ones.
+
+    `shown` is a plan that the caller has shown already.
+    """
     listener, covers, consent = client.listener, covers or uploads.by_source.__contains__, None
     listener.problems(uploads.problems)
     check_interim(remote, uploads)
     drops = _drops(remote, uploads, prune) if uploads.dropped.keys() - uploads.renamed else []
     if approve or digest is not None:
         consent = review(remote, uploads, covers, digest, approve)
+        shown = consent.plan
     if drops:
         require(confirm, drops)
     for key, target in dangling_references(uploads):
@@ -98,29 +104,36 @@ def apply_uploads(
             "What was dropped waits out the grace period, and the removal guards still apply. "
             "Declare it again to keep it, or run `konverge approve` to go ahead now."
         )
+    planned = {each.key for each in shown.writes} if shown else set()
+    # An upload wakes only what it changes, so the rest of the plan would wait for the next drift check.
+    to_wake = planned - uploads.changed()
     # A change can be approved only once it asks.
-    if wait or (consent and consent.granted):
-        with leaving_behind("The manifests are uploaded."):
+    follows = wait or (consent and consent.granted)
+    with leaving_behind("The manifests are uploaded."):
+        if follows or to_wake:
             await_ingest(remote, versions, uploads.now.ingested, patience)
             uploads.await_expansion(patience)
-            look = Rollout(remote.store, uploads).look
+            refused = requests.retry(remote, remote.store.records(to_wake).values(), patience)
+            requests.stop_if_refused("look at", refused)
+        if follows:
+            look = Rollout(remote.store, uploads, to_wake).look
             rows = follow(consent.approving(look, patience) if consent else look, patience, listener)
             if wait:
-                _refuse_paused_edits(remote, rows)
+                _refuse_paused_edits(remote, rows, planned)
             _report_held_removals(remote, uploads, covers, listener, fail=wait and prune)
-    else:
-        _warn_of_stuck_resources(uploads, listener)
+        else:
+            _warn_of_stuck_resources(uploads, to_wake, listener)
     return Applied(versions, list(uploads.dropped), rows, consent.approved if consent else [])
 
 
-def _refuse_paused_edits(remote: Remote, rows: Rows) -> None:
+def _refuse_paused_edits(remote: Remote, rows: Rows, planned: Collection[Key]) -> None:
     """A pause ends the wait. That is a success only where the manifest asks for it, or nothing is undone."""
     records = remote.store.records(key for key, row in rows.items() if row.state != READY)
     undone = [
         spelt_out(key, rows[key])
         for key, record in sorted(records.items())
         if not record.manifest.policy.paused
-        and (record.leaving or record.status.confirmed != record.declared.generation)
+        and (key in planned or record.leaving or record.status.confirmed != record.declared.generation)
     ]
     if undone:
         advice = "The change goes ahead when the pause ends. `konverge resume` ends one."
@@ -169,8 +182,8 @@ def _left_to_others(uploads: UploadSet, key: Key) -> str | None:
     return others and f"left to {others}"
 
 
-def _warn_of_stuck_resources(uploads: UploadSet, listener: Listener) -> None:
-    changed = uploads.changed()
+def _warn_of_stuck_resources(uploads: UploadSet, woken: set[Key], listener: Listener) -> None:
+    changed = uploads.changed() | woken
     for key, record in uploads.records.items():
         if key in uploads.homes and key not in changed and not record.declared.released and is_stuck(record):
             listener.warning(spelt_out(key, row_of(record)))

@@ -54,14 +54,13 @@ class Consent:
     def __init__(
         self, remote: Remote, uploads: UploadSet, plan: Plan, granted: Sequence[PlannedChange]
     ) -> None:
-        self._remote, self._uploads = remote, uploads
+        self._remote, self._uploads, self.plan = remote, uploads, plan
         self._shown = {each.key: each for each in plan.changes}
         self.granted = [each.key for each in granted]
         self.approved: list[Key] = []
         self._removals = {each.key for each in granted if each.action in REMOVALS}
         self._unapproved = set(self.granted)
         """Each change is approved once at most."""
-        self._woken: set[Key] = set()
 
     def approving(self, look: Callable[[], Rows], patience: Patience) -> Callable[[], Rows]:
         """Wraps `look` to approve each change in turn, and to add rows for those that it leaves out."""
@@ -78,7 +77,7 @@ class Consent:
         present = [records[key] for key in self.granted if key in records and key not in self._removals]
         idle = {r.key for r in present if r.key in self._unapproved and (r.ready or standing(r).approval)}
         due = [key for key in sorted(idle) if not records[key].state.operation and self._is_due(key, records)]
-        approved = self._send(self._asking_as_shown(due, patience), patience)
+        approved = self._send(self._asking_as_shown(due), patience)
         updated = {}
         for record in present:
             if record.key in approved or (record.key in idle and record.key in self._unapproved):
@@ -95,12 +94,12 @@ class Consent:
             for each in first
         )
 
-    def _asking_as_shown(self, keys: Sequence[Key], patience: Patience) -> list[Record]:
+    def _asking_as_shown(self, keys: Sequence[Key]) -> list[Record]:
         """An approval names the values that it is for, and some were unknown. So each is planned afresh."""
         if not keys:
             return []
         state = visible_state(self._remote, self._uploads)
-        records, asking, unnoticed = state.records, [], []
+        records, asking = state.records, []
         with planning(self._remote, self._uploads.now, state) as planner:
             for actual in planner.as_they_stand([key for key in keys if key in records]):
                 record = records[actual.key]
@@ -111,11 +110,6 @@ class Consent:
                     self._unapproved.discard(actual.key)
                 elif (asked := standing(record).approval) and asked.id == actual.approval_id:
                     asking.append(record)
-                elif any(each.drift for each in actual.fields) and actual.key not in self._woken:
-                    unnoticed.append(record)
-        # The deployment would not ask about drift until its next drift check.
-        self._woken.update(record.key for record in unnoticed)
-        requests.retry(self._remote, unnoticed, patience)
         return asking
 
     def _approve_removals(self, records: Mapping[Key, Record], patience: Patience) -> dict[Key, Row]:

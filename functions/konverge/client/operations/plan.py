@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 GRANT = "`plan` needs the planner's grant, with -n if it is a tenant's. See docs/plan.md."
 # A summary says "2 to create" of any other action.
 _COUNTED_AS = {Action.CONFLICT: "in conflict", Action.ERROR: "in error", Action.NONE: "unchanged"}
+_WRITES = (Action.CREATE, Action.ADOPT, Action.UPDATE, Action.REPLACE)
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,12 @@ class Plan:
     def approvable(self) -> list[PlannedChange]:
         """The replacements, data losses and held removals, which `apply` can approve once they are shown."""
         return [each for each in self.changes if each.approval and _is_approvable(each)]
+
+    @property
+    def writes(self) -> list[PlannedChange]:
+        """The changes that make or edit something in AWS, but for those that only follow another."""
+        writing = {each.key: each for each in self.changes if each.action in _WRITES}
+        return [each for each in writing.values() if each.drift or writing.keys().isdisjoint(each.because)]
 
     def raise_for_failures(self, consequence: str = "") -> None:
         if failures := self.failures:

@@ -94,12 +94,14 @@ def rollback(
     """
     with client.connect() as remote:
         version, uploads = _prepare(remote, source, to, namespace, client.listener)
+        shown = None
         # A rollback that lacks `prune` is refused below, so nobody is asked about it.
         if prune or not uploads.dropped.keys() - uploads.renamed:
             preview = _preview(remote, version, uploads)
             _check_conflicts(preview)
             require(confirm, preview)
-        return apply_uploads(client, remote, uploads, wait=wait, prune=prune, digest=digest)
+            shown = preview.plan
+        return apply_uploads(client, remote, uploads, wait=wait, prune=prune, digest=digest, shown=shown)
 
 
 class _InPlace(Placement):

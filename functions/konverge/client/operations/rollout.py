@@ -16,9 +16,10 @@ from konverge.references.graph import is_on, ordering
 
 
 class Rollout:
-    def __init__(self, store: GrantedStore, uploads: UploadSet) -> None:
-        self._store, self._uploads, self._changed = store, uploads, uploads.changed()
-        self._rows = dict.fromkeys(uploads.homes, Row("Queued"))
+    def __init__(self, store: GrantedStore, uploads: UploadSet, woken: set[Key]) -> None:
+        """`woken` are those that the apply acts on with no new manifest. Some may be in other sources."""
+        self._store, self._uploads, self._changed = store, uploads, uploads.changed() | woken
+        self._rows = dict.fromkeys((*uploads.homes, *sorted(woken)), Row("Queued"))
         self._seen: dict[Key, Record] = {}
 
     def look(self) -> dict[Key, Row]:
@@ -58,13 +59,17 @@ class Rollout:
         return not target.ready or is_on(record, target, but_for=kind.traits.volatile_outputs if kind else ())
 
     def _row(self, key: Key, records: Mapping[Key, Record], paused: Record | None) -> Row:
-        record, home, before = records.get(key), self._uploads.homes[key], self._uploads.records.get(key)
+        record, before = records.get(key), self._uploads.records.get(key)
+        home = self._uploads.homes.get(key) or (record.declared.current.source if record else "its source")
         if record is None or home not in record.declared.sources or record.declared.removal:
             return Row(Reason.CONFLICT, f"Someone has changed {home}, which no longer declares it")
         if (holder := record.declared.current.source) != home and not record.declared.released:
             if before and before.declared.current.source == holder:
                 return Row("Queued", f"Waiting for {holder} to let go")
             return Row(Reason.CONFLICT, f"{holder} declared it first, and keeps it. Remove one of the two")
+        if record.ready and record.unseen:
+            # A request or a new label leaves it Ready, on the word of an earlier pass.
+            return Row("Queued")
         if is_stuck(record) and self._outdated(record, records):
             return Row("Queued", "To be tried again after what it uses has changed")
         return blockers.outcome_behind(record, paused)
