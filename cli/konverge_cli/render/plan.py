@@ -81,6 +81,11 @@ def advice(plan: Plan) -> Iterator[str]:
         yield _PAUSED
     if plan.needs_prune:
         yield "This drops declarations, so apply needs --prune."
+    if foreign := len(plan.foreign_sources):
+        yield (
+            f"This overwrites or removes {count(foreign, 'file')} from another git repository, so apply "
+            "would refuse it here. Unless this is a fork of that one, give each repository its own --project."
+        )
     if plan.changes and not plan.digest:
         yield "Not all of it can be foreseen, so it has no digest for apply --plan."
 

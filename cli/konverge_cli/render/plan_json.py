@@ -13,6 +13,7 @@ def as_json(plan: Plan) -> Json:
         "deployment": plan.owner,
         "digest": plan.digest,
         "needsPrune": plan.needs_prune,
+        "foreignSources": list(plan.foreign_sources),
         "paused": plan.paused,
         "summary": {action.value: counts[action] for action in Action},
         "changes": [_change(each) for each in plan.changes],

@@ -1,13 +1,13 @@
 """What an upload says about itself in its object's metadata: how it came, from which commit, and by whom."""
 
 import os
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from konverge.client.files.declarations import FROM_FILE, FROM_STDIN
-from konverge.client.files.placement import File, git_root
+from konverge.client.files.git import git, git_root
+from konverge.client.files.placement import File
 from konverge.client.files.upload import Upload
 from konverge.model.history import EDITED, Origin
 from konverge.model.layout import WRITTEN_BY_APPLY
@@ -53,13 +53,13 @@ def origin_of(folder: Path) -> Origin | None:
 
 
 def _from_git(root: Path) -> Origin | None:
-    commit, _, author = _git(root, "log", "-1", "--no-show-signature", "--format=%H %an").partition(" ")
+    commit, _, author = git(root, "log", "-1", "--no-show-signature", "--format=%H %an").partition(" ")
     if not commit:
         return None
-    if _git(root, "status", "--porcelain", "--untracked-files=all", "--", "*.yaml", "*.yml", "*.json"):
+    if git(root, "status", "--porcelain", "--untracked-files=all", "--", "*.yaml", "*.yml", "*.json"):
         # The commit's author did not write what is being uploaded.
         ci = _from_ci()
-        return Origin(commit=commit + EDITED, author=(ci and ci.author) or _git(root, "config", "user.name"))
+        return Origin(commit=commit + EDITED, author=(ci and ci.author) or git(root, "config", "user.name"))
     return Origin(commit=commit, author=author)
 
 
@@ -68,15 +68,3 @@ def _from_ci() -> Origin | None:
         if os.environ.get(commit):
             return Origin(commit=os.environ[commit], author=os.environ.get(author))
     return None
-
-
-def _git(root: Path, *arguments: str) -> str:
-    """Empty if git is missing or fails, since an apply does not need it."""
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
-    try:
-        done = subprocess.run(
-            command, cwd=root, capture_output=True, stdin=subprocess.DEVNULL, timeout=10, check=True
-        )
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return done.stdout.decode(errors="replace").strip()

@@ -28,6 +28,7 @@ class Declarations:
         self.fresh_documents: dict[str, list[Document]] = {}
         """The same as written, with no instance expanded."""
         self.blueprints = Deployed(remote)
+        self._metadata: dict[str, Mapping[str, str]] = {}
         self._keys = {
             name: source.keys
             for name, source in self.ingested.items()
@@ -66,11 +67,14 @@ class Declarations:
 
     def origin(self, source: str) -> str | None:
         """Whether `apply` wrote it from a file or from standard input. None if `apply` did not."""
-        if source.startswith(INBOX):
-            return None
-        head = self._remote.s3.head_object(Bucket=self._remote.found.bucket, Key=source)
-        origin: str | None = head["Metadata"].get(WRITTEN_BY_APPLY)
-        return origin
+        return None if source.startswith(INBOX) else self.metadata(source).get(WRITTEN_BY_APPLY)
+
+    def metadata(self, source: str) -> Mapping[str, str]:
+        """An object's. It costs no call if the object has been read."""
+        if source not in self._metadata:
+            head = self._remote.s3.head_object(Bucket=self._remote.found.bucket, Key=source)
+            self._metadata[source] = head["Metadata"]
+        return self._metadata[source]
 
     def _declared_from_outside(self) -> dict[str, list[Key]]:
         """A tenant may not read the admins' sources, but its namespace's records name them."""
@@ -83,7 +87,9 @@ class Declarations:
         )
 
     def _read(self, source: str) -> Content | None:
-        return self._remote.sources.read(source, MAX_SOURCE_BYTES)
+        if content := self._remote.sources.read(source, MAX_SOURCE_BYTES):
+            self._metadata[source] = content.metadata
+        return content
 
     def _catch_up(self, name: str, content: Content | None) -> None:
         if content is None:

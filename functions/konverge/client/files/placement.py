@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from konverge.client.errors import Error
+from konverge.client.files.git import git_root, repository_of
 from konverge.manifests.parse import Parsed
 from konverge.model.layout import MANIFESTS, NAMESPACES, SUFFIXES, is_source, tenant_of
 
@@ -61,6 +62,8 @@ class Placement:
                 "Give either -n with a namespace's name, or --prefix.",
             )
         self._folder_keys: dict[Path, str] = {}
+        self._repositories: dict[str, str | None] = {}
+        """By the key of each project's top folder."""
 
     def place(self, inputs: Inputs, existing: Collection[str]) -> dict[str, File]:
         """Each file by the name of its source."""
@@ -86,8 +89,15 @@ class Placement:
 
     def folder_key(self, folder: Path, existing: Collection[str]) -> str:
         if folder not in self._folder_keys:
-            self._folder_keys[folder] = self._key(self._root(folder, existing), folder)
+            root = self._root(folder, existing)
+            self._folder_keys[folder] = self._key(root, folder)
+            if (top := self._key(root, root)) not in self._repositories:
+                self._repositories[top] = repository_of(root)
         return self._folder_keys[folder]
+
+    def repository_for(self, source: str) -> str | None:
+        """The git repository whose files have been placed in that source's project."""
+        return next((each for top, each in self._repositories.items() if source.startswith(top)), None)
 
     def _root(self, folder: Path, existing: Collection[str]) -> Path:
         if repository := git_root(folder):
@@ -109,10 +119,6 @@ class Placement:
             raise Error("standard input has no file name", "Pass --name, and use the same one each time.")
         name = _plain("--name", self.stdin_name)
         return name if name.lower().endswith(SUFFIXES) else name + SUFFIXES[0]
-
-
-def git_root(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
 
 def _plain(option: str, path: str) -> str:

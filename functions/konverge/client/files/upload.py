@@ -9,6 +9,7 @@ from konverge.client.files.editing import rewritten
 from konverge.client.files.expanding import manifests_of
 from konverge.client.files.inputs import InvalidManifests
 from konverge.client.files.placement import File, Inputs, Placement
+from konverge.client.files.repositories import Repositories
 from konverge.client.formats import count
 from konverge.client.remote import in_parallel
 from konverge.client.status.waiting import Patience
@@ -49,7 +50,7 @@ class UploadSet:
         now: Declarations,
         fetch: Callable[[list[Key]], dict[Key, Record]],
     ) -> None:
-        self.now = now
+        self.now, self.repositories = now, Repositories(placement, now)
         placed = placement.place(inputs, now.versions)
         by_file = {file.name: Upload(source, file) for source, file in placed.items()}
         for document in inputs.parsed.documents:
@@ -117,6 +118,15 @@ class UploadSet:
             # The first source keeps an identity, so a later copy elsewhere does not lock its holder out.
             if not (record and record.declared.current.source == home and home in sources):
                 yield from ((key, source) for source in sources if source not in self.by_source)
+
+    def edited_sources(self) -> list[str]:
+        return [upload.source for upload in self.uploads if not upload.unchanged]
+
+    def take_over(self) -> None:
+        """Has another repository's unchanged files sent again, so that --project is needed only once."""
+        unchanged = {upload.source: upload for upload in self.uploads if upload.file and upload.unchanged}
+        for source in self.repositories.to_take_over(unchanged):
+            unchanged[source].unchanged = False
 
     def changed(self) -> set[Key]:
         return {key for upload in self.uploads for key in _changed(upload, self.records)} - self.bystanders

@@ -62,6 +62,7 @@ def apply(
         now = Declarations(remote, placement.tenant)
         check_tenant(remote, (document.manifest for document in inputs.parsed.documents), now)
         uploads = UploadSet(inputs, placement, now, remote.store.records)
+        uploads.repositories.check(uploads.edited_sources())
         # Members are known only now that the instances are expanded.
         members = (m for u in uploads.uploads for m in u.manifests.values() if m.meaning.member_of)
         check_tenant(remote, members, now)
@@ -97,6 +98,7 @@ def apply_uploads(
     for key, target in dangling_references(uploads):
         listener.warning(f"{key.label} refers to {target.label}, which nothing declares")
     patience, rows = Patience(client.timeout), None
+    uploads.take_over()
     versions = _carry_out(remote, uploads, patience, listener)
     moving = {key for key, record in uploads.records.items() if record.declared.moves_to}
     if uploads.dropped.keys() - moving - uploads.renamed - set(consent.granted if consent else ()):
@@ -198,7 +200,7 @@ def _carry_out(
 
     def put(upload: Upload) -> None:
         source, file, old = upload.source, upload.file, versions[upload.source]
-        origin = metadata_of(upload, origin_in)
+        origin = metadata_of(upload, origin_in) | uploads.repositories.metadata_for(source)
         versions[source] = remote.bucket.swap(
             source, Content(old, b"") if old else None, file.data if file else None, Metadata=origin
         )

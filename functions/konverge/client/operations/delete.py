@@ -13,6 +13,7 @@ from konverge.client.files.declarations import Declarations
 from konverge.client.files.editing import without
 from konverge.client.files.inputs import Paths, as_words, load_valid
 from konverge.client.files.placement import Inputs, Location, Placement
+from konverge.client.files.repositories import Repositories
 from konverge.client.grants import DENIED
 from konverge.client.operations.fate import as_removed, deleted_from_under, has_a_pause, in_words
 from konverge.client.operations.requests import approve
@@ -194,11 +195,12 @@ def delete(
         if not deletion.targets:
             return Deleted({})
         check(remote, deletion)
-        edits = _edits(deletion)
+        edits, repositories = _edits(deletion), Repositories(placement, deletion.now)
+        repositories.check(edit.source for edit in edits)
         fates = {key: in_words(record, deletion.lookup) for key, record in deletion.going.items()}
         require(confirm, fates)
         patience = Patience(client.timeout)
-        records = _remove(remote, deletion, edits, patience)
+        records = _remove(remote, deletion, edits, repositories, patience)
         if wait:
             with leaving_behind("The deletion goes on."):
                 follow(lambda: _look(remote, deletion, records), patience, listener)
@@ -303,12 +305,12 @@ def _edits(deletion: Deletion) -> list[Edit]:
 
 
 def _remove(
-    remote: Remote, deletion: Deletion, edits: Sequence[Edit], patience: Patience
+    remote: Remote, deletion: Deletion, edits: Sequence[Edit], repositories: Repositories, patience: Patience
 ) -> dict[Key, Record]:
     """Returns the records that are now on their way out."""
 
     def swap(edit: Edit) -> tuple[str, str | None]:
-        metadata = {WRITTEN_BY_APPLY: edit.origin}
+        metadata = {WRITTEN_BY_APPLY: edit.origin} | repositories.metadata_for(edit.source)
         return edit.source, remote.bucket.swap(edit.source, edit.old, edit.new, Metadata=metadata)
 
     now = deletion.now

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -45,6 +45,8 @@ class Plan:
     needs_prune: bool
     paused: bool
     """Whether the whole deployment is paused."""
+    foreign_sources: Sequence[str] = ()
+    """Another repository's, which `apply` would refuse to touch. It is no error, so that a fork can plan."""
 
     @cached_property
     def changes(self) -> list[PlannedChange]:
@@ -188,7 +190,8 @@ def plan_uploads(
             each.notes.append("Another namespace uses it. This plan cannot see what that means for either")
     needs_prune = bool(uploads.dropped.keys() - uploads.renamed) and not prune
     paused = bool(state.controls.pause_at(time.time()))
-    return Plan(remote.settings.owner, planned_changes, needs_prune=needs_prune, paused=paused)
+    foreign = uploads.repositories.off_limits(uploads.edited_sources())
+    return Plan(remote.settings.owner, planned_changes, needs_prune, paused, foreign)
 
 
 def dangling_references(uploads: UploadSet) -> Iterator[tuple[Key, Key]]:
