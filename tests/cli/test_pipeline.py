@@ -56,6 +56,20 @@ def test_one_answer_approves_a_replacement_a_loss_and_a_removal(konverge, projec
     assert site.reasons() == synced | {"SQSQueue/theirs": "ApprovalRequired"}
 
 
+def test_a_replacement_that_loses_data_heads_the_comment(plan, konverge, project, site):
+    def logs(name):
+        return manifest("LogGroup", "audit", logGroupName=name)
+
+    konverge("apply", project("a.yaml", role(), logs("/audit")), "--wait")
+    project("a.yaml", logs("/shop/audit"))
+    _, warning, *_ = (comment := plan("a.yaml", "--prune", "-o", "markdown").out).split("\n\n")
+    assert warning == "**1 change would lose data. Applying with --plan approves that for 1 replacement.**"
+    assert "```diff\n! LogGroup/audit will be replaced, and loses data\n" in comment
+    assert "1 change would lose data" in plan("a.yaml").out
+    konverge("apply", "a.yaml", "--prune", "--plan", plan("a.yaml", *JSON).json["digest"], "--wait")
+    assert list(site.cloud.control.models("AWS::Logs::LogGroup")) == ["/shop/audit"]
+
+
 def test_a_loss_that_differs_from_the_one_shown_is_not_approved(konverge, project, site):
     konverge("apply", project("a.yaml", queue(messageRetentionPeriod=600)), "--wait")
 

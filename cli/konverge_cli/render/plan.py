@@ -68,10 +68,22 @@ def _body(plan: Plan, width: int) -> list[Text]:
 
 def as_text(plan: Plan, width: int) -> list[Text]:
     shown = _body(plan, width := max(width, _NARROWEST))
+    shown += [line((row, "bold red")) for row in textwrap.wrap(loss_warning(plan), width)]
     shown += [line(row) for text in advice(plan) for row in textwrap.wrap(text, width)]
     if plan.changes and plan.digest:
         shown.append(line("To do exactly this, apply with ", (f"--plan {plan.digest}", "bold")))
     return shown
+
+
+def loss_warning(plan: Plan) -> str:
+    """Empty if nothing loses data."""
+    if not (losing := [each for each in plan.changes if each.loses_data]):
+        return ""
+    would = "could" if any(each.data_unknown for each in losing) else "would"
+    warning = f"{count(len(losing), 'change')} {would} lose data."
+    if plan.digest and (replacing := sum(each.action is Action.REPLACE for each in losing)):
+        return f"{warning} Applying with --plan approves that for {count(replacing, 'replacement')}."
+    return warning
 
 
 def advice(plan: Plan) -> Iterator[str]:
@@ -93,6 +105,8 @@ def advice(plan: Plan) -> Iterator[str]:
 def phrase(planned: PlannedChange) -> str:
     if planned.action in (Action.UPDATE, Action.ADOPT) and planned.loses_data:
         return f"{'will be repaired' if planned.is_repair else LOOKS[planned.action].phrase}, and loses data"
+    if planned.action is Action.REPLACE and planned.loses_data:
+        return f"{LOOKS[planned.action].phrase}, and {'may lose' if planned.data_unknown else 'loses'} data"
     if planned.is_repair:
         return "has drifted, and will be repaired"
     loses_data = planned.action is Action.DELETE and planned.loses_data

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from konverge.client.formats import count
 from konverge.client.operations.plan import Plan
-from konverge.plan.changes import Action, PlannedChange
+from konverge.plan.changes import FAILURES, Action, PlannedChange
 from konverge_cli.render import plan as wording
 
 # GitHub takes 65,536 characters in a comment. The rest is for whatever a workflow adds.
@@ -20,7 +20,8 @@ _FENCE = "```"
 
 
 def as_markdown(plan: Plan) -> str:
-    head = [f"### {plan.summary.removesuffix('.')}", *wording.advice(plan)]
+    loss = [f"**{warning}**"] if (warning := wording.loss_warning(plan)) else []
+    head = [f"### {plan.summary.removesuffix('.')}", *loss, *wording.advice(plan)]
     foot = [f"To do exactly this, apply with `--plan {plan.digest}`."] if plan.digest else []
     planned_changes = sorted((*plan.changes, *plan.remarks), key=_risk)
     blocks, shortened, left_out = _fitted(planned_changes, MAX_BYTES - 1000)
@@ -33,8 +34,8 @@ def as_markdown(plan: Plan) -> str:
     return "\n\n".join([*head, *body, *(foot if plan.changes else ())]) + "\n"
 
 
-def _risk(planned: PlannedChange) -> int:
-    return (*_BY_RISK, *Action).index(planned.action)
+def _risk(planned: PlannedChange) -> tuple[bool, bool, int]:
+    return planned.action not in FAILURES, not planned.loses_data, (*_BY_RISK, *Action).index(planned.action)
 
 
 def _fitted(planned_changes: Sequence[PlannedChange], room: int) -> tuple[list[str], int, int]:
