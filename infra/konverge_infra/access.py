@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from konverge.model.data import Json
-from konverge.model.layout import INBOX, MANIFESTS, NAMESPACES, REQUESTS, STATUS
+from konverge.model.layout import INBOX, MANIFESTS, NAMESPACES, PAUSE, REQUESTS, STATUS
 from konverge.model.manifest import CLUSTER
 from konverge.model.request import APPROVE, RESUME
 from konverge.topology import STATE
@@ -73,7 +73,7 @@ def _confined(arns: Arns, namespace: str, write: bool) -> list[Json]:
             f"{namespace!r} is not a namespace: use up to 63 lower-case letters, digits or hyphens"
         )
     sources, requests = f"{NAMESPACES}{namespace}/", f"{REQUESTS}{namespace}/"
-    readable = (sources, requests, STATUS + sources, STATUS + INBOX + sources, STATUS + requests)
+    readable = (sources, requests, STATUS + sources, STATUS + INBOX + sources, STATUS + requests, PAUSE)
     # Where it cannot list, S3 answers 403 rather than 404 for a missing key.
     listing = {"StringLike": {"s3:prefix": [f"{prefix}*" for prefix in readable]}}
     on_inbox = (*_READ_ITEMS, *_WRITE_ITEMS) if write else _READ_ITEMS

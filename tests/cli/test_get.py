@@ -74,6 +74,15 @@ def test_a_bare_get_mentions_a_rejected_source(konverge, site):
     assert "manifests/stack.yaml was rejected" in konverge("get").err
 
 
+@pytest.mark.parametrize("where", [(), ("-A",), ("-o", "json")])
+def test_a_rejected_source_fails_the_check_for_what_is_not_ready(konverge, site, where):
+    site.apply(vpc())
+    konverge("get", "--not-ready", *where)
+    site.apply(vpc(cidrBlock="wide"))
+    assert "1 source rejected" in konverge("get", "--not-ready", *where, code=1).err
+    konverge("get", "vpc", "--not-ready", *where)
+
+
 def test_yaml_output_can_be_applied_again(konverge, site):
     site.apply(vpc(tags={"account": "012345678901"}), subnet())
     out = konverge("get", "-o", "yaml").out

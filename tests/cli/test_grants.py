@@ -3,6 +3,7 @@
 import pytest
 from botocore.config import Config
 
+from konverge import Client
 from konverge.client import remote
 from konverge_infra.access import statements
 from konverge_sandbox.cloud import Call
@@ -230,6 +231,25 @@ def test_a_tenant_hears_of_its_own_rejected_sources(konverge, site, grant):
     assert rejected(*RED) == {"namespaces/red/bad.yaml", "manifests/bad.yaml"}
     grant("tenant")
     assert rejected(*RED) == {"namespaces/red/bad.yaml"}
+
+
+@pytest.mark.parametrize("held", ["reader", "tenant"])
+def test_nothing_claims_to_be_checked_while_the_deployment_is_paused(konverge, project, site, grant, held):
+    def drifted():
+        (item,) = Client().get("VPC/main", namespace="red")
+        condition = item["status"]["conditions"][1]
+        assert konverge("get", "vpc", "main", *RED, "-o", "json").json == item
+        assert condition["reason"] in konverge("describe", "vpc", "main", *RED).out
+        return condition["status"], condition["reason"]
+
+    konverge("apply", project("a.yaml", vpc()), *RED, "--wait")
+    grant(held)
+    assert drifted() == ("False", "NoDrift")
+    site.request("_cluster", "pause", {"deployment": True, "reason": "freeze"})
+    assert drifted() == ("Unknown", "NotChecked")
+    assert "the whole deployment is paused: freeze" in konverge("get", *RED).err
+    site.request("_cluster", "resume", {"deployment": True})
+    assert drifted() == ("False", "NoDrift")
 
 
 def test_a_watch_does_not_keep_asking_for_what_was_denied(konverge, project, site, grant, pauses):

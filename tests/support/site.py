@@ -13,6 +13,7 @@ from konverge.model.layout import STATUS, status_key
 from konverge.model.manifest import CLUSTER, Key
 from konverge.model.provider import namespace_key
 from konverge.model.request import request_key
+from konverge.model.source import DriftChecks
 from konverge.store.history import History
 from konverge.store.state import Store
 
@@ -129,7 +130,7 @@ class Site:
         return history.of(self.key(label), 100, time.time())[::-1]
 
     def status(self, label):
-        return status_of(self.record(label), self.store.sweeps())
+        return status_of(self.record(label), DriftChecks(self.store.sweeps()))
 
     def condition(self, label, name="Ready"):
         return next(c for c in self.status(label)["conditions"] if c["type"] == name)

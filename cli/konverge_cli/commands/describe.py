@@ -35,7 +35,7 @@ def run(client: Client, words: Sequence[str], namespace: str | None) -> None:
         related = store.visible([*named, *users, *members])
         # Of those that the grant hides, `status.usedBy` says all that a tenant may know.
         users = [user for user in users if not store.hides(user)]
-        shown = view_with_users(store, record, store.visible_sweeps(), named=True)
+        shown = view_with_users(store, record, store.visible_checks(), named=True)
         entries = _latest(remote, key)
         warn_of_pause(store, client.listener)
     related[key] = record

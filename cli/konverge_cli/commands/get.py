@@ -20,7 +20,6 @@ from konverge.lifecycle.status.conditions import news_in, standing, view
 from konverge.model.data import Json
 from konverge.model.manifest import CLUSTER, qualified
 from konverge.model.record import Record
-from konverge.model.source import Source
 from konverge_cli.render.history import lines_of
 from konverge_cli.render.progress import coloured
 from konverge_cli.render.terminal import Part, columns, emit, say, warn, write
@@ -41,12 +40,13 @@ def run(
         warn_of_pause(store, client.listener)
         if query.spans_namespaces and not query.kind:
             snapshot = store.snapshot()
-            records = query.among(snapshot.records)
-            _mention_rejected(snapshot.sources)
+            records, sources = query.among(snapshot.records), snapshot.sources
         else:
             records = [] if watch else query.require(store)
-            if not query.kind:
-                _mention_rejected(store.visible_sources(query.namespaces[0]))
+            sources = {} if query.kind else store.visible_sources(query.namespaces[0])
+        rejected = {name: source for name, source in sources.items() if not source.valid}
+        for name, source in rejected.items():
+            warn(f"{name} was rejected, so it changes nothing: {source.problems[0]}")
         records = [record for record in records if not (not_ready and record.wholly_ready)]
         if watch:
             with suppress(KeyboardInterrupt):
@@ -68,6 +68,8 @@ def run(
             say(none, query.wider if query.where else "")
     if not_ready and records:
         raise Error(f"{count(len(records), 'resource')} not Ready")
+    if not_ready and rejected:
+        raise Error(f"{count(len(rejected), 'source')} rejected")
 
 
 def history(client: Client, query: Query, limit: int, as_json: bool) -> None:
@@ -107,9 +109,9 @@ def _watch(store: GrantedStore, query: Query, output: str | None) -> None:
         if not changes:
             continue
         if output in ("json", "yaml"):
-            sweeps = store.visible_sweeps()
+            checks = store.visible_checks()
             for record, gone in changes:
-                shown = view(record, sweeps) | ({"status": {"gone": True}} if gone else {})
+                shown = view(record, checks) | ({"status": {"gone": True}} if gone else {})
                 emit(to_json(shown) if output == "json" else f"---\n{to_yaml(shown)}")
         else:
             rows = {r.key: _cells(r, query, output) | (_GONE if gone else {}) for r, gone in changes}
@@ -156,9 +158,3 @@ def _cells(record: Record, query: Query, output: str | None) -> dict[str, Part]:
 def _age(seconds: float) -> str:
     unit, size = next(((unit, size) for unit, size in _UNITS if seconds >= 2 * size), ("s", 1))
     return f"{max(0, int(seconds // size))}{unit}"
-
-
-def _mention_rejected(sources: Mapping[str, Source]) -> None:
-    for name, source in sources.items():
-        if not source.valid:
-            warn(f"{name} was rejected, so it changes nothing: {source.problems[0]}")

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from konverge.aws.errors import ignoring
+from konverge.model.layout import PAUSE
 from konverge.model.manifest import Key
 from konverge.model.record import Pause, Record
-from konverge.model.source import Ledger, Source, Sweep
+from konverge.model.source import DriftChecks, Ledger, Source
+from konverge.store.bucket import Bucket
 from konverge.store.state import Store
+
+T = TypeVar("T")
 
 # S3's, DynamoDB's and SSM's, and that of a HEAD, which has no body.
 DENIED = ("AccessDenied", "AccessDeniedException", "403")
@@ -18,10 +22,11 @@ WRITES = ("PutObject", "DeleteObject")
 class GrantedStore(Store):
     """Adds optional reads, which give an empty answer when denied. A denied read is not repeated."""
 
-    def __init__(self, client: Any, table_name: str) -> None:
+    def __init__(self, client: Any, table_name: str, bucket: Callable[[], Bucket]) -> None:
         super().__init__(client, table_name)
+        self._bucket = bucket
         self._hidden_namespaces: set[str] = set()
-        self._sweeps_hidden = False
+        self._denied_reads: set[object] = set()
 
     def visible(self, keys: Iterable[Key]) -> dict[Key, Record]:
         """A key that is missing from the answer is absent only if it is not hidden."""
@@ -50,12 +55,8 @@ class GrantedStore(Store):
         """Whether `visible` was denied this key's namespace."""
         return key.namespace in self._hidden_namespaces
 
-    def visible_sweeps(self) -> dict[str, Sweep]:
-        if not self._sweeps_hidden:
-            with ignoring(*DENIED):
-                return self.sweeps()
-        self._sweeps_hidden = True
-        return {}
+    def visible_checks(self) -> DriftChecks:
+        return DriftChecks(self._first_allowed(self.sweeps) or {}, paused=bool(self.visible_pause()))
 
     def visible_ledger(self) -> Ledger:
         with ignoring(*DENIED):
@@ -69,10 +70,9 @@ class GrantedStore(Store):
         return None
 
     def visible_pause(self) -> Pause | None:
-        """The whole deployment's pause, if there is one."""
-        with ignoring(*DENIED):
-            return self.cluster().controls.pause_at(time.time())
-        return None
+        """The whole deployment's pause, if there is one. A tenant may read only its copy in the bucket."""
+        pause = self._first_allowed(self._stored_pause, self._copied_pause)
+        return pause if pause and pause.holds(time.time()) else None
 
     def visible_sources(self, namespace: str) -> dict[str, Source]:
         """The sources that may declare something in this namespace."""
@@ -80,6 +80,21 @@ class GrantedStore(Store):
         with ignoring(*DENIED):
             sources |= self.sources_of(None)
         return sources
+
+    def _first_allowed(self, *reads: Callable[[], T]) -> T | None:
+        for read in (each for each in reads if each not in self._denied_reads):
+            with ignoring(*DENIED):
+                return read()
+            self._denied_reads.add(read)
+        return None
+
+    def _stored_pause(self) -> Pause | None:
+        return self.cluster().controls.pause_at(time.time())
+
+    def _copied_pause(self) -> Pause | None:
+        # Listed first: S3 denies the read of a missing key to those who may list only some prefixes.
+        copy = self._bucket().read(PAUSE) if self._bucket().versions(PAUSE) else None
+        return Pause.model_validate_json(copy.data) if copy else None
 
 
 def advice_on_denial(operation: str) -> str:

@@ -84,7 +84,7 @@ class Remote:
 
     @cached_property
     def store(self) -> GrantedStore:
-        return GrantedStore(self._dynamodb, self.found.stateTable)
+        return GrantedStore(self._dynamodb, self.found.stateTable, lambda: self.bucket)
 
     @cached_property
     def rounds(self) -> Rounds:

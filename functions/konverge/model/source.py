@@ -1,6 +1,7 @@
 """What the state table holds for a source, and for the deployment as a whole."""
 
-from typing import Any, Literal, Self
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -82,6 +83,14 @@ class Sweep(Model):
 
     def found_changed(self, key: Key) -> bool:
         return key in self.differing or key.kind in self.differing
+
+
+class DriftChecks(NamedTuple):
+    """What a reader adds to the records, which a check that finds nothing does not write."""
+
+    sweeps: Mapping[str, Sweep]
+    paused: bool = False
+    """The whole deployment is, so there are none."""
 
 
 class Decline(Model):

@@ -1,7 +1,7 @@
 """`Client.get` and `Client.history`."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, overload
 
@@ -18,7 +18,7 @@ from konverge.model.data import Json
 from konverge.model.history import Entry
 from konverge.model.manifest import CLUSTER, INSTANCE_GROUP, Key
 from konverge.model.record import Record
-from konverge.model.source import Sweep
+from konverge.model.source import DriftChecks
 from konverge.model.text import timestamp
 from konverge.references.sharing import shared_with, used_by
 from konverge.store.state import Store
@@ -59,8 +59,8 @@ def get(
 
 
 def views_of(store: GrantedStore, records: Iterable[Record], chosen: Query) -> list[Json]:
-    sweeps = store.visible_sweeps()
-    return [view_with_users(store, record, sweeps, named=bool(chosen.key)) for record in records]
+    checks = store.visible_checks()
+    return [view_with_users(store, record, checks, named=bool(chosen.key)) for record in records]
 
 
 def as_document(items: list[Json], chosen: Query) -> Json | None:
@@ -106,12 +106,12 @@ def history_item(key: Key, entry: Entry) -> Json:
     }
 
 
-def view_with_users(store: Store, record: Record, sweeps: Mapping[str, Sweep], named: bool) -> Json:
+def view_with_users(store: Store, record: Record, checks: DriftChecks, named: bool) -> Json:
     """`status.usedBy` is read from the edges. Storing it would cost the owner a pass for each new user.
 
     One that is asked for by name is looked up even with no share, since a withdrawn share leaves users.
     """
-    shown = view(record, sweeps)
+    shown = view(record, checks)
     may_have_users = record.key.namespace != CLUSTER and (named or shared_with(record.manifest))
     if may_have_users and (counts := used_by(record, store.users(record.key))):
         shown["status"]["usedBy"] = counts

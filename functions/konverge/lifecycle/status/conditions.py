@@ -1,6 +1,6 @@
 """A record as users see it: in `konverge get`, in status objects and in events."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -14,11 +14,12 @@ from konverge.model.kind import Kind
 from konverge.model.manifest import Key
 from konverge.model.record import Record
 from konverge.model.secret import as_shown, without_keys
-from konverge.model.source import Source, Sweep
+from konverge.model.source import DriftChecks, Source, Sweep
 from konverge.model.state import STUCK, Reason, Resolved
 from konverge.model.text import timestamp
 
 _OPERATION_FIELDS = ("requestToken", "operation", "operationStatus", "attempt", "operationId")
+_NO_CHECKS = DriftChecks({})
 
 PATIENCE_SECONDS = 3600
 # A part that needs a person counts for itself.
@@ -70,15 +71,15 @@ def _matched_at(record: Record, sweep: Sweep | None) -> float | None:
     return max(synced_at, compared_at, sweep.read_at.get(record.key.kind, 0) if is_swept else 0)
 
 
-def status_of(record: Record, sweeps: Mapping[str, Sweep] | None = None) -> Json:
+def status_of(record: Record, checks: DriftChecks = _NO_CHECKS) -> Json:
     state, place, now = record.state, record.instance.place, standing(record)
     since = max(state.status.since, state.status.derived.since if state.status.derived else 0)
     sweep = (
-        (sweeps or {}).get(place.scope)
+        checks.sweeps.get(place.scope)
         if place and record.wholly_ready and record.instance.synced_at
         else None
     )
-    is_compared = _is_compared(record) and not (sweep and _is_left_open_by(sweep, record))
+    is_compared = _is_compared(record) and not (checks.paused or (sweep and _is_left_open_by(sweep, record)))
     conditions = [
         _condition(record, "Ready", record.wholly_ready, now.reason, now.message, since),
         _condition(record, "Drifted", *drift.condition(state.status.drift, is_compared)),
@@ -138,7 +139,7 @@ def steady_outputs(outputs: Json, kind: Kind | None) -> Json:
     return {name: value for name, value in outputs.items() if name not in volatile}
 
 
-def view(record: Record, sweeps: Mapping[str, Sweep] | None = None) -> Json:
+def view(record: Record, checks: DriftChecks = _NO_CHECKS) -> Json:
     """The manifest with its status."""
     shown, declared = record.manifest.to_json(), record.declared
     shown["metadata"] |= present(
@@ -147,7 +148,7 @@ def view(record: Record, sweeps: Mapping[str, Sweep] | None = None) -> Json:
         creationTimestamp=timestamp(declared.created_at),
         deletionTimestamp=timestamp(declared.removal.at) if declared.removal else None,
     )
-    return shown | {"status": status_of(record, sweeps)}
+    return shown | {"status": status_of(record, checks)}
 
 
 def summary(record: Record) -> Json:
