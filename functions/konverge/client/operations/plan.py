@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 GRANT = "`plan` needs the planner's grant, with -n if it is a tenant's. See docs/plan.md."
 # A summary says "2 to create" of any other action.
 _COUNTED_AS = {Action.CONFLICT: "in conflict", Action.ERROR: "in error", Action.NONE: "unchanged"}
+_WRITES = (Action.CREATE, Action.ADOPT, Action.UPDATE, Action.REPLACE)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Plan:
     needs_prune: bool
     paused: bool
     """Whether the whole deployment is paused."""
+    foreign_sources: Sequence[str] = ()
+    """Another repository's, which `apply` would refuse to touch. It is no error, so that a fork can plan."""
 
     @cached_property
     def changes(self) -> list[PlannedChange]:
@@ -66,6 +69,12 @@ class Plan:
     def approvable(self) -> list[PlannedChange]:
         """The replacements, data losses and held removals, which `apply` can approve once they are shown."""
         return [each for each in self.changes if each.approval and _is_approvable(each)]
+
+    @property
+    def writes(self) -> list[PlannedChange]:
+        """The changes that make or edit something in AWS, but for those that only follow another."""
+        writing = {each.key: each for each in self.changes if each.action in _WRITES}
+        return [each for each in writing.values() if each.drift or writing.keys().isdisjoint(each.because)]
 
     def raise_for_failures(self, consequence: str = "") -> None:
         if failures := self.failures:
@@ -181,7 +190,8 @@ def plan_uploads(
             each.notes.append("Another namespace uses it. This plan cannot see what that means for either")
     needs_prune = bool(uploads.dropped.keys() - uploads.renamed) and not prune
     paused = bool(state.controls.pause_at(time.time()))
-    return Plan(remote.settings.owner, planned_changes, needs_prune=needs_prune, paused=paused)
+    foreign = uploads.repositories.off_limits(uploads.edited_sources())
+    return Plan(remote.settings.owner, planned_changes, needs_prune, paused, foreign)
 
 
 def dangling_references(uploads: UploadSet) -> Iterator[tuple[Key, Key]]:
