@@ -1,21 +1,13 @@
 """An adopted resource keeps the write-only settings that its manifest does not give."""
 
-import json
-
 import pytest
 
 from tests.support.manifests import manifest
+from tests.support.outsiders import create
 from tests.support.site import operations
 
 PARAMETER, VOLUME, ROUTE = "SSMParameter/flag", "EC2Volume/disk", "ApiGatewayV2Route/r"
 TAGGING = "resourcegroupstaggingapi"
-
-
-def create(site, type_name, **state):
-    site.client("cloudcontrol").create_resource(TypeName=type_name, DesiredState=json.dumps(state))
-    site.box.advance(5)
-    [identifier] = site.cloud.control.models(type_name)
-    return identifier
 
 
 def applying(site, *documents):

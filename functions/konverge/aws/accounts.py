@@ -111,6 +111,14 @@ class Reach:
     route: Route
     retries: bool
 
+    @property
+    def account(self) -> str:
+        return self.route.account
+
+    @property
+    def region(self) -> str:
+        return self.route.region
+
     def in_region(self, region: str) -> "Reach":
         return replace(self, route=replace(self.route, region=region))
 

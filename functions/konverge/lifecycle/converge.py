@@ -122,7 +122,7 @@ def _first_not_refused(
     refusals, failures, stalled = s.record.instance.refusals, [], []
     refused = refusals.messages if refusals and not refusals.final else {}
     for update in updates:
-        if update.partial and not update.delta:
+        if update.partial and (not update.delta or partial.overwrites_unasked(s, update)):
             continue
         if said := [message for stored, message in refused.items() if is_same_update(s, update, stored)]:
             failures += said

@@ -85,6 +85,9 @@ def explain_conflict(live: Live, record: Record, mark: Tags, bound: bool) -> str
     if bound:
         tags = ", ".join(f"{key}={mark[key]}" for key in MARK_KEYS)
         return f"{live.identifier} has lost its mark, and may be someone else's. If it is ours, tag it {tags}"
+    if live.fills_slot:
+        advice = f"AWS allows only one, so take it over with the annotation konverge/adopt: {live.identifier}"
+        return f"One already exists, and konverge did not create it. {advice}"
     return (
         f"{live.identifier} already exists, and konverge did not create it. "
         "Choose another name, or take it over with the annotation konverge/adopt"

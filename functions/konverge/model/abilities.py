@@ -71,6 +71,14 @@ class Generated(ABC):
         """The paths that a write of `delta` carries although they have not changed."""
 
     @abstractmethod
+    def overwritten_by(self, target: Target, live: Live, delta: Delta) -> Sequence[str]:
+        """Those of them for which AWS may hold a newer value, such as a rotated key."""
+
+    @abstractmethod
+    def may_renew(self, output: str) -> bool:
+        """Whether an update may change this status field, although no verdict `renews` it."""
+
+    @abstractmethod
     def secret_outputs(self, outputs: Json, private: Sequence[str]) -> Collection[Location]:
         """Where `outputs` has secret values. `private` names fields that are secret whatever they hold."""
 

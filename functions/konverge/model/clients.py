@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class Aws(Hashable, Protocol):
     """One account and region."""
 
+    @property
+    def account(self) -> str: ...
+    @property
+    def region(self) -> str: ...
+
     def in_region(self, region: str) -> "Aws": ...
 
     @overload

@@ -92,6 +92,8 @@ class Live:
     """Fields that cannot be read, and that any update may clear unless it sends them."""
     tagged_as: str | None = None
     """The ARN by which its tags can be written with no such update."""
+    fills_slot: bool = False
+    """AWS has room for no other, under any name."""
     adopted_as: str | None = None
     """Set by the engine: the user's name for it, if that is how it was found."""
     claimed_by: Key | None = None

@@ -19,6 +19,7 @@ from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.transitions import after, bound, located, observed, ready_with, reported, resting
 from konverge.model.control import Controls
 from konverge.model.data import Json, under
+from konverge.model.delta import Change
 from konverge.model.guardrail import is_guardrail
 from konverge.model.manifest import ANY, CLUSTER, Key
 from konverge.model.record import Record
@@ -171,7 +172,9 @@ class Simulation:
             case decisions.Synced():
                 record = ready_with(record, s.outputs, s.now)
             case decisions.Update() if s.kind:
-                verdicts = (s.kind.judge(each, decision.live) for each in decision.delta.changes.values())
+                delta = decision.delta
+                tags = [Change("tags", None, None)] if delta.put_tags or delta.drop_tags else []
+                verdicts = (s.kind.judge(each, decision.live) for each in (*delta.changes.values(), *tags))
                 renewed = dict.fromkeys(name for verdict in verdicts for name in verdict.renews)
                 record = ready_with(record, self._with_unknowns(a, s.outputs, renewed), s.now)
             case decisions.Create() if s.kind:

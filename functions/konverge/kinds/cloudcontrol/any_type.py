@@ -10,7 +10,7 @@ from typing import Any
 from konverge.kinds.cloudcontrol import catalog
 from konverge.kinds.cloudcontrol.kind import CloudControlKind
 from konverge.kinds.cloudcontrol.operations import explained
-from konverge.kinds.cloudcontrol.outputs import ANY_TYPE_OUTPUTS, read_only_part
+from konverge.kinds.cloudcontrol.outputs import ANY_TYPE_OUTPUTS, read_only_part, status_members
 from konverge.kinds.cloudcontrol.schema import ResourceType, catalog_type
 from konverge.kinds.cloudcontrol.secrets import secrets_in
 from konverge.kinds.cloudcontrol.subnet_association import SubnetAssociation
@@ -63,8 +63,13 @@ class Verbatim(_Base):
 
     def judge(self, change: Change, live: Live) -> Verdict:
         verdict = super().judge(change, live)
-        paths = (*verdict.renews, change.path)
+        paths = (*verdict.renews, self._marks.name if self._marks and change.path == "tags" else change.path)
         return replace(verdict, renews=[it if it == "identifier" else f"properties.{it}" for it in paths])
+
+    def may_renew(self, output: str) -> bool:
+        """What `desiredState` names changes only with it."""
+        name = output.removeprefix("properties.").partition(".")[0]
+        return name in ("properties", *status_members(self.type.root)) and super().may_renew(output)
 
     def published(self, outputs: Json, spec: Json) -> Json:
         model = outputs["properties"]

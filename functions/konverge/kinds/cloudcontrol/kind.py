@@ -9,7 +9,7 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
-from konverge.aws.errors import MALFORMED, classified, code_of, describe, ignoring
+from konverge.aws.errors import MALFORMED, code_of, describe, ignoring
 from konverge.kinds.children.cloudcontrol import relations_of
 from konverge.kinds.cloudcontrol.compare.changes import covers
 from konverge.kinds.cloudcontrol.compare.items import filled_at_creation
@@ -21,11 +21,13 @@ from konverge.kinds.cloudcontrol.listing import resources
 from konverge.kinds.cloudcontrol.operations import TIMED_OUT, explained, fixed_pointers, step_of, token_holder
 from konverge.kinds.cloudcontrol.outputs import output_names, outputs_of
 from konverge.kinds.cloudcontrol.readiness import with_readiness
+from konverge.kinds.cloudcontrol.renewals import is_lasting, renewed_by
 from konverge.kinds.cloudcontrol.schema import Property, ResourceType, path_of
 from konverge.kinds.cloudcontrol.search import Search, identifiers_of
 from konverge.kinds.cloudcontrol.secrets import free_text_in, secrets_in
+from konverge.kinds.cloudcontrol.slots import Slot
 from konverge.kinds.cloudcontrol.tags import TagProperty, system_tags
-from konverge.kinds.cloudcontrol.updates.direct_tags import own_arn, write_tags
+from konverge.kinds.cloudcontrol.updates.direct_tags import TAGGING_REFUSED, own_arn, tag_directly, write_tags
 from konverge.kinds.cloudcontrol.updates.patch import Patch, changes_to_patch, needs_sealed
 from konverge.kinds.cloudcontrol.updates.write_only import holds_credential, is_code, settings_at_risk
 from konverge.kinds.listing import Listing, Lists
@@ -36,7 +38,6 @@ from konverge.model.delta import Change, Delta, Loss, Upgrade
 from konverge.model.errors import NotUpdatable, Terminal, Uncertain
 from konverge.model.kind import Aws, Kind, Live, Probe, Target, Traits, Verdict, WriteResult
 from konverge.model.marks import Differs, FreeText
-from konverge.model.ownership import DEPLOYMENT_TAG
 from konverge.model.secret import each_text
 from konverge.model.spec import Shape, Spec
 from konverge.model.text import some
@@ -44,9 +45,6 @@ from konverge.model.text import some
 _BIRTH = re.compile(r"(Create|Created|Creation)(At|Date|DateTime|Time|Timestamp)")
 _CLOCKS = re.compile(r"(?i)^last|modified|updated")
 _PLAIN_ID = re.compile(r"[\w.-]+")
-_VERSIONS = re.compile(r"(?i)version|revision")
-# A memo's key: the Tagging API would not add the ownership tags.
-_TAGGING_REFUSED = "taggingRefused"
 
 
 class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipals):
@@ -61,6 +59,7 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         self.name, self.type, self._request = name, type, {"TypeName": type.name, **(options or {})}
         self.tag_property = TagProperty.of(type)
         self._marks = self.tag_property if self.tag_property and self.tag_property.holds_the_mark else None
+        self._slot = None if self._marks else Slot.of(type)
         self.relations = relations_of(type)
         self.outputs = output_names(type)
         self.traits = Traits(
@@ -115,7 +114,9 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         return [name for name, node in members if node.name.endswith("Name") and node.is_in(fixed)]
 
     def aws_name(self, fields: Json) -> str | None:
-        """The primary identifier, where the manifest gives all of it."""
+        """The primary identifier, where the manifest gives all of it, or else the slot that it fills."""
+        if self._slot:
+            return self._slot.name(fields)
         return self._identifier_of(fields) if self.type.read_only.isdisjoint(self.type.identifier) else None
 
     def _identifier_of(self, fields: Json) -> str | None:
@@ -126,11 +127,14 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         return "|".join(part if isinstance(part, str) else canonical(part) for part in parts)
 
     def judge(self, change: Change, live: Live) -> Verdict:
-        # No schema says which read-only properties an update moves, so their names have to.
-        renews = list(filter(_VERSIONS.search, output_names(self.type)))
+        is_tags = self._marks and change.path == "tags"
+        renews = [] if is_tags else renewed_by(self.type, change.path, live.fields)
         node = self._node(change)
         sent_once = holds_credential(node, change.new) or is_code(node)
         return Verdict(False, self._frozen(change, live), self._may_be_frozen(change), renews, sent_once)
+
+    def may_renew(self, output: str) -> bool:
+        return not is_lasting(output)
 
     def _frozen(self, change: Change, live: Live) -> str | None:
         if may_respell_key(self._node(change), change):
@@ -194,12 +198,21 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
             replace(live, name=probe.name)
             for probe in probes
             if probe.name
-            for live in self._get(aws, probe.name)
+            for live in self._named(aws, probe.name)
         ]
         nameless = [probe for probe in probes if self._marks and not probe.name]
         return (
             named + Search(aws, self.type, self._request, partial(self.get_by_guess, aws), nameless).marked()
         )
+
+    def _named(self, aws: Aws, name: str) -> Iterator[Live]:
+        if not (slot := self._slot):
+            yield from self._get(aws, name)
+            return
+        # A name that AWS calls invalid holds nothing, and the create will say what is wrong with it.
+        with ignoring(*MALFORMED), explained(self.type.name):
+            for guess in slot.candidates(aws, self._request, name):
+                yield from (live for live in self.get_by_guess(aws, guess) if slot.is_taken_by(live, name))
 
     def lookup(self, aws: Aws, probe: Probe, wanted: str) -> Live | None:
         """The id that AWS gives a resource may be only one part of its identifier, as an EIP's is."""
@@ -225,12 +238,12 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         return wrong_alias(aws, self.type.root, target.fields, live.fields)
 
     def write(self, aws: Aws, target: Target, live: Live, delta: Delta) -> WriteResult:
-        if arn := _arn_for_tags_alone(target, live, delta):
-            return _tag_directly(aws, arn, live, delta)
+        if arn := self._arn_for_tags_alone(target, live, delta):
+            return tag_directly(aws, arn, target, live, delta)
         for change in delta.changes.values():
             if may_respell_key(self._node(change), change) and not alias_names_key(aws, change):
                 raise NotUpdatable(f"{change.new} names another key, and AWS sets that only at creation")
-        patch = self._patch(target, live, self._edits(target, live, delta))
+        patch = self._patch_for(target, live, delta)
         if theirs := [f"spec.{path}" for path in patch.forced if patch.is_ignored(path)]:
             raise Terminal(
                 f"AWS needs {some(theirs)} with every update, and konverge/ignore leaves that to others. "
@@ -244,9 +257,22 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
             raise Terminal(str(failure)) from failure
 
     def sent_with(self, target: Target, live: Live, delta: Delta) -> Sequence[str]:
-        if _arn_for_tags_alone(target, live, delta):
+        if self._arn_for_tags_alone(target, live, delta):
             return ()
-        return self._patch(target, live, self._edits(target, live, delta)).extra
+        return self._patch_for(target, live, delta).extra
+
+    def overwritten_by(self, target: Target, live: Live, delta: Delta) -> Sequence[str]:
+        if not self.type.write_only or self._arn_for_tags_alone(target, live, delta):
+            return ()
+        patch = self._patch_for(target, live, delta)
+        # `write` refuses to send an ignored one, so there is nothing to approve.
+        return () if any(map(patch.is_ignored, patch.forced)) else sorted(set(patch.stale))
+
+    def _arn_for_tags_alone(self, target: Target, live: Live, delta: Delta) -> str | None:
+        """Set if only tags change, and an update would do harm."""
+        if delta.changes or not live.tagged_as:
+            return None
+        return live.tagged_as if target.avoids_update or self._patch_for(target, live, delta).stale else None
 
     def release(self, aws: Aws, target: Target, live: Live, mark_keys: Sequence[str]) -> WriteResult | None:
         """The mark stays where tags cannot change, or only with a credential, code or a loss of settings."""
@@ -271,10 +297,10 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
             return self._step(aws.client("cloudcontrol").get_resource_request_status(RequestToken=operation))
         return WriteResult(failure=Uncertain(f"AWS no longer knows how request {operation} ended"))
 
-    def _edits(self, target: Target, live: Live, delta: Delta) -> list[Change]:
+    def _patch_for(self, target: Target, live: Live, delta: Delta) -> Patch:
         retagging = self._retagging(target.tags, live) if delta.put_tags or delta.drop_tags else []
         changes = (it for it in delta.changes.values() if not may_respell_key(self._node(it), it))
-        return [*changes, *retagging]
+        return self._patch(target, live, [*changes, *retagging])
 
     def _retagging(self, tags: Tags, live: Live) -> list[Change]:
         tags = {**tags, **system_tags(live.tags)}
@@ -321,7 +347,8 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         event = {"TypeName": self.type.name, **each_text(answer["ProgressEvent"], with_digests)}
         step = step_of(event)
         may_exist = event["Operation"] == "CREATE" and event.get("ErrorCode") in TIMED_OUT
-        can_be_found = step.identifier or self._marks or self.type.read_only.isdisjoint(self.type.identifier)
+        is_named = self._slot or self.type.read_only.isdisjoint(self.type.identifier)
+        can_be_found = step.identifier or self._marks or is_named
         # No read could find what it may have made, so another create could make a twin.
         return replace(step, failure=Uncertain(str(step.failure))) if may_exist and not can_be_found else step
 
@@ -341,7 +368,7 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         is_deleted = probe.leaving and probe.memo.get("deleted") == probe.identifier
         with ignoring(*MALFORMED if is_deleted else ()):
             for live in self._get(aws, probe.identifier):
-                yield replace(live, tagged_as=None) if probe.memo.get(_TAGGING_REFUSED) else live
+                yield replace(live, tagged_as=None) if probe.memo.get(TAGGING_REFUSED) else live
 
     def get_by_guess(self, aws: Aws, guess: str) -> Iterator[Live]:
         """Some handlers take an ARN for a name. A resource must have one identifier, however it was found."""
@@ -352,9 +379,11 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
     def _to_live(self, identifier: str, model: Json) -> Live:
         fields = self.type.root.from_aws(model)
         born = (str(model[it]) for it in model if _BIRTH.fullmatch(it) and (it,) in self.type.read_only)
+        name = self.aws_name(fields)
         live = Live(
             identifier=with_digests(identifier),
-            name=identifier if self.aws_name(fields) else None,
+            name=identifier if name and not self._slot else name,
+            fills_slot=bool(self._slot),
             fields=fields,
             tags=self._marks.read(fields.get(self._marks.name)) if self._marks else {},
             outputs=outputs_of(self.type, identifier, fields),
@@ -363,25 +392,9 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
             raw=fields,
         )
         # With a role of its own, only the handler is known to have the right to tag.
-        if live.at_risk and self._marks and not self._marks.frozen and "RoleArn" not in self._request:
+        if self.type.write_only and self._marks and not self._marks.frozen and "RoleArn" not in self._request:
             live = replace(live, tagged_as=own_arn(self.type, identifier, fields))
         return with_readiness(self.type, live, model)
-
-
-def _arn_for_tags_alone(target: Target, live: Live, delta: Delta) -> str | None:
-    return live.tagged_as if target.avoids_update and not delta.changes else None
-
-
-def _tag_directly(aws: Aws, arn: str, live: Live, delta: Delta) -> WriteResult:
-    """The API does not serve every type. Where it refuses the first write, the resource goes unmarked."""
-    try:
-        with classified():
-            write_tags(aws, arn, delta.put_tags, delta.drop_tags)
-    except Terminal:
-        if DEPLOYMENT_TAG in live.tags:
-            raise
-        return WriteResult(memo={_TAGGING_REFUSED: True})
-    return WriteResult()
 
 
 def _shape(node: Property) -> Shape:

@@ -1,6 +1,6 @@
 """The parts of an update that can go ahead while the whole is held or refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from konverge.diff.items import is_within, matching_items
@@ -9,8 +9,8 @@ from konverge.lifecycle.decisions import Idle, Update
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates.difference import difference, only, with_change
 from konverge.lifecycle.updates.unknown_settings import unknown_settings
-from konverge.model.abilities import GuardsData
-from konverge.model.data import Json, dig, overlaps, under, with_values
+from konverge.model.abilities import Generated, GuardsData
+from konverge.model.data import Json, dig, digest, overlaps, under, with_values
 from konverge.model.delta import Change, Loss
 from konverge.model.kind import Kind, Live, Target
 from konverge.model.text import some
@@ -24,7 +24,7 @@ def losses(s: Situation, kind: Kind, update: Update) -> dict[str, Loss]:
         path: loss
         for path, change in update.delta.changes.items()
         if (loss := loss_in(change, update.target, update.live) or _unlisted_at_adoption(s, change))
-    } | _cleared_by_any_update(s, update)
+    } | _lost_by_any_update(s, update)
 
 
 def _unlisted_at_adoption(s: Situation, change: Change) -> Loss | None:
@@ -47,7 +47,7 @@ def without_losses(s: Situation, kind: Kind, update: Update) -> Update:
     found = {} if s.record.manifest.policy.disposable else losses(s, kind, update)
     if not (found and (hold := _ask_about(s, update, found))):
         return replace(update, spends_approval=bool(found))
-    if held_whole := _cleared_by_any_update(s, update):
+    if held_whole := _lost_by_any_update(s, update):
         tags = [path for path in update.delta.paths if path not in held_whole]
         return replace(only(s, update, tags), partial=True, hold=hold)
     applied, harmless = s.record.instance.applied, [loss.harmless for loss in found.values() if loss.harmless]
@@ -58,13 +58,36 @@ def without_losses(s: Situation, kind: Kind, update: Update) -> Update:
     return replace(update, applies=as_last_applied(update.applies, applied, found), partial=True, hold=hold)
 
 
-def _cleared_by_any_update(s: Situation, update: Update) -> dict[str, Loss]:
-    """By path, the changes that need an update which could clear an adopted resource's unknown settings."""
-    if not update.target.avoids_update:
-        return {}
-    paths = unknown_settings(s.record, update.live, update.target.fields) or update.live.at_risk
-    loss = Loss([f"{some(paths)} cannot be read, and may be cleared unless the manifest has it"])
-    return dict.fromkeys(update.delta.changes if update.live.tagged_as else update.delta.paths, loss)
+def _lost_by_any_update(s: Situation, update: Update) -> dict[str, Loss]:
+    """By path, the changes that need an update which could clear or overwrite what cannot be read."""
+    what = []
+    if update.target.avoids_update:
+        paths = unknown_settings(s.record, update.live, update.target.fields) or update.live.at_risk
+        what.append(f"{some(paths)} cannot be read, and may be cleared unless the manifest has it")
+    if stale := _overwritten(s, update):
+        what.append(
+            f"AWS needs {some(stale)} with every update, which would overwrite any newer value there. "
+            "No approval is needed if the value comes from a secret reference, or the resource is disposable"
+        )
+    held = update.delta.changes if update.live.tagged_as else update.delta.paths
+    return dict.fromkeys(held, Loss(what)) if what else {}
+
+
+def _overwritten(s: Situation, update: Update) -> Sequence[str]:
+    if not (isinstance(s.kind, Generated) and update.delta):
+        return ()
+    if s.binding and not s.record.instance.synced_at and s.binding.made_for == digest(update.applies.fields):
+        # It completes our own create, which has just sent the same values.
+        return ()
+    target = replace(update.target, ignored=[*s.record.manifest.policy.ignore, *update.target.ignored])
+    return s.kind.overwritten_by(target, update.live.unmasked or update.live, update.delta)
+
+
+def overwrites_unasked(s: Situation, update: Update) -> bool:
+    """A part of an update may lack the new credential or code that made the whole harmless."""
+    return not (update.spends_approval or s.record.manifest.policy.disposable) and bool(
+        _overwritten(s, update)
+    )
 
 
 def _ask_about(s: Situation, update: Update, found: dict[str, Loss]) -> Idle | None:

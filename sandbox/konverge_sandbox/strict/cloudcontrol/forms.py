@@ -18,6 +18,7 @@ FORMS: dict[str, dict[str, str]] = {
     },
     "ApiGatewayV2::Integration": {"IntegrationId": "{id:.7}"},
     "ApiGatewayV2::Route": {"RouteId": "{id:.7}"},
+    "ApplicationAutoScaling::ScalableTarget": {"Id": "{ResourceId}|{ScalableDimension}|{ServiceNamespace}"},
     "CertificateManager::Certificate": {"CertificateArn": "{start}certificate/{uuid}"},
     "CloudFront::Distribution": {"Id": "E{ID:.13}", "DomainName": "d{id:.13}.cloudfront.net"},
     "CloudWatch::Alarm": {"Arn": "{start}alarm:{name}"},
@@ -63,7 +64,10 @@ FORMS: dict[str, dict[str, str]] = {
     },
     "Lambda::Function": {"Arn": _FUNCTION},
     "Lambda::LayerVersion": {"LayerVersionArn": "{start}layer:{LayerName}:{serial}"},
-    "Lambda::Url": {"FunctionArn": _FUNCTION, "FunctionUrl": "https://{id}{id}.lambda-url.{region}.on.aws/"},
+    "Lambda::Url": {
+        "FunctionArn": _FUNCTION + "{qualifier}",
+        "FunctionUrl": "https://{id}{id}.lambda-url.{region}.on.aws/",
+    },
     "Lambda::Version": {"FunctionArn": _FUNCTION + ":{serial}", "Version": "{serial}"},
     "Logs::LogGroup": {"Arn": "{start}log-group:{name}:*", "LogGroupArn": "{start}log-group:{name}"},
     "RDS::DBCluster": {
@@ -89,6 +93,9 @@ FORMS: dict[str, dict[str, str]] = {
     "SNS::Subscription": {"Arn": "{TopicArn}:{uuid}"},
     "SNS::Topic": {"TopicArn": "{start}{name}"},
     "SQS::Queue": {"Arn": "{start}{name}", "QueueUrl": "https://sqs.{region}.amazonaws.com/{account}/{name}"},
+    "SecretsManager::ResourcePolicy": {"Id": "{SecretId}"},
+    "SecretsManager::RotationSchedule": {"Id": "{SecretId}"},
+    "SecretsManager::SecretTargetAttachment": {"Id": "{SecretId}"},
     "StepFunctions::StateMachine": {"Arn": "{start}stateMachine:{name}", "Name": "{name}"},
 }
 ARN_SERVICES = {

@@ -70,6 +70,13 @@ def with_flaws(kind: ResourceType, model: Json) -> Json:
     return model
 
 
+def expand_scaling_target(model: Json) -> None:
+    """A scaling policy's read spells out what the write-only id of its target stands for."""
+    parts = str(model.get("ScalingTargetId")).split("|")
+    if len(parts) == 3:
+        model |= zip(("ResourceId", "ScalableDimension", "ServiceNamespace"), parts, strict=True)
+
+
 def check_update(kind: ResourceType, patched: Json) -> None:
     """The handler compares with the read, so every write-only value in `patched` looks new to it."""
     if kind.name == "AWS::RDS::DBInstance" and patched.keys() & _RESTORE_SOURCES:

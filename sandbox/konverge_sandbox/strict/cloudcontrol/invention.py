@@ -90,8 +90,10 @@ class Inventor:
         word = name.lower()
         if word.endswith("arn"):
             return f"{start}{noun}/{last}"
-        if word.endswith(("accountid", "ownerid")):
+        if word.endswith(("accountid", "ownerid")) or (kind.service, name) == ("ECR", "RegistryId"):
             return self.account
+        if name == "Region":
+            return self.region
         if _is_time(name):
             return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
         if word.endswith(("status", "state")):
@@ -121,6 +123,7 @@ class Inventor:
             "now": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}",
             "identifier": str(self.kind.identifier(model)).lower(),
             "function": function.rpartition("function:")[2],
+            "qualifier": f":{model['Qualifier']}" if "Qualifier" in model else "",
             "parent": str(model.get("LoadBalancerArn") or model.get("ListenerArn")).partition("/")[2],
             "balancer": {"network": "net", "gateway": "gwy"}.get(str(model.get("Type")), "app"),
             "port": model.get("Port") or _PORTS.get(str(model.get("Engine")), 3306),

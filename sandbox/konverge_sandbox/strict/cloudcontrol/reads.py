@@ -58,10 +58,19 @@ def as_read(type_name: str, model: Json, account: str, region: str) -> Json:
 
 
 def stored_identifier(type_name: str, given: str, stored: Iterable[str]) -> str:
-    """RDS finds a resource by its name in any case."""
+    """RDS finds a resource by its name in any case, and Secrets Manager by a secret's name or ARN."""
+    if type_name == "AWS::ApiGateway::Account":
+        # The service has no id for its one setting.
+        return next(iter(stored), given)
+    if type_name.startswith("AWS::SecretsManager::") and type_name != "AWS::SecretsManager::Secret":
+        return next((each for each in stored if _secret_name(each) == _secret_name(given)), given)
     if not type_name.startswith("AWS::RDS::"):
         return given
     return next((each for each in stored if each.lower() == given.lower()), given)
+
+
+def _secret_name(secret_id: str) -> str:
+    return re.sub(r"^arn:.*:secret:(.*)-\w{6}$", r"\1", secret_id)
 
 
 def _rewrite_at(value: Any, path: list[str], rewrite: Rewrite) -> None:

@@ -98,6 +98,7 @@ class CloudControl(Requests):
         kind.fill_defaults(model, kind.schema)
         made = len(self._store(kind)) + len(self.world.control.deleted[self.account, self.region, kind.name])
         inventor = Inventor(kind, model, self.account, self.region, serial=made + 1)
+        handlers.expand_scaling_target(model)
         inventor.name()
         if (twin := self._twin(kind, model)) and not (kind.overwrites and twin == kind.identifier(model)):
             event["Identifier"] = twin
@@ -110,7 +111,12 @@ class CloudControl(Requests):
         else:
             handlers.manage_master_secret(self, kind, model)
             inventor.describe()
-            event["Identifier"] = kind.identifier(model)
+            # An identifier that is made from the account or a parent may be taken already.
+            event["Identifier"] = reads.stored_identifier(
+                kind.name, kind.identifier(model) or "", self._store(kind)
+            )
+            if event["Identifier"] in self._store(kind) and not kind.overwrites:
+                raise Failed("AlreadyExists", f"{_label(kind, event['Identifier'])} already exists.")
             self._store(kind)[event["Identifier"]] = model
 
     def _update(self, kind: ResourceType, read: Json, patched: Json, event: Json) -> Iterator[None]:

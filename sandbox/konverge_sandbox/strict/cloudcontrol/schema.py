@@ -71,7 +71,8 @@ class ResourceType:
     @property
     def overwrites(self) -> bool:
         """Its create is a Put call, which replaces whatever is there."""
-        return not self.taggable and self.noun.endswith(("Policy", "Configuration", "Settings"))
+        nouns = ("Policy", "Configuration", "Settings", "RotationSchedule", "SecretTargetAttachment")
+        return (not self.taggable and self.noun.endswith(nouns)) or self.name == "AWS::ApiGateway::Account"
 
     def identifier(self, model: Json) -> str | None:
         parts = [values_at(model, path) for path in self.primary]

@@ -61,6 +61,8 @@ class Patch:
         """The paths that it carries or removes although they have not changed."""
         self.forced: list[str] = []
         """Those of them with a credential or code that AWS refuses to go without, or with a secret."""
+        self.stale: list[str] = []
+        """Those that only the schema makes it carry, and for which AWS may hold a newer value."""
         self._ignored, self._edited = ignored, {tuple(edit.path.split(".")) for edit in edits}
         self._only_tags = self._edited == {(tags,)}
         model, source = deepcopy(live), root.without(deepcopy(wanted), root.type.sealed)
@@ -149,6 +151,7 @@ class Patch:
             part, here = node.part(key), (*path, key)
             if part.is_in(node.type.write_only):
                 self._resend(part, model, source[key], here)
+                self.stale += [".".join(here)] if write_only.may_be_stale(part, source[key]) else []
             elif isinstance(source[key], dict) and part.holds(node.type.write_only):
                 model[key] = {}
                 self._add_required(part, model[key], source[key], here, is_new=True)

@@ -68,6 +68,11 @@ def when_resent(node: Property, value: Any = None) -> Resend:
     return Resend.EDITS if _HOW_TO_UPDATE.search(name) else rows.get((), Resend.ALWAYS)
 
 
+def may_be_stale(node: Property, value: Any) -> bool:
+    """Whether sending it again could undo a rotation or a deployment. A secret reference is current."""
+    return when_resent(node, value) is Resend.NEVER and not holds_reference(value)
+
+
 def settings_at_risk(type: ResourceType, fields: Json) -> list[str]:
     """The write-only settings that this resource may have. An update that leaves one out may clear it.
 
