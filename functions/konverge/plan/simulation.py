@@ -17,6 +17,7 @@ from konverge.lifecycle import decisions
 from konverge.lifecycle.decide import held
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.transitions import after, bound, located, observed, ready_with, reported, resting
+from konverge.model.abilities import Generated
 from konverge.model.control import Controls
 from konverge.model.data import Json, under
 from konverge.model.delta import Change
@@ -173,7 +174,9 @@ class Simulation:
                 record = ready_with(record, s.outputs, s.now)
             case decisions.Update() if s.kind:
                 delta = decision.delta
-                tags = [Change("tags", None, None)] if delta.put_tags or delta.drop_tags else []
+                # Only Cloud Control's tags are a property, and so may be in a status field.
+                is_retagged = isinstance(s.kind, Generated) and (delta.put_tags or delta.drop_tags)
+                tags = [Change("tags", None, None)] if is_retagged else []
                 verdicts = (s.kind.judge(each, decision.live) for each in (*delta.changes.values(), *tags))
                 renewed = dict.fromkeys(name for verdict in verdicts for name in verdict.renews)
                 record = ready_with(record, self._with_unknowns(a, s.outputs, renewed), s.now)
