@@ -123,7 +123,7 @@ def _first_not_refused(
     refusals, failures, stalled = s.record.instance.refusals, [], []
     refused = refusals.messages if refusals and not refusals.final else {}
     for update in updates:
-        if update.partial and not update.delta:
+        if update.partial and (not update.delta or partial.overwrites_unasked(s, update)):
             continue
         if bar := bar_to_update(kind, update):
             failures += [] if hold else [bar]
