@@ -51,7 +51,8 @@ def control_actions(*, write: bool) -> list[str]:
     names = (*_CONTROL_READS, *(_CONTROL_WRITES if write else ()))
     # These also need the service's own tagging action, which comes with a type's handlers.
     tagging = ("tag:TagResources", "tag:UntagResources") if write else ()
-    return [*(f"cloudformation:{name}" for name in names), "kms:DescribeKey", "tag:GetResources", *tagging]
+    lookups = ("kms:DescribeKey", "tag:GetResources", "sns:ListSubscriptions", "sns:ListSubscriptionsByTopic")
+    return [*(f"cloudformation:{name}" for name in names), *lookups, *tagging]
 
 
 def native_needs(*, write: bool) -> list[str | Grant]:

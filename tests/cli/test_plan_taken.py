@@ -14,6 +14,7 @@ from tests.engine.test_subnet_moves import (
     table_id,
     verbatim,
 )
+from tests.kinds.test_subscription import ours, theirs
 from tests.support.manifests import manifest, role, security_group, subnet, vpc
 from tests.support.planning import actions, changes
 
@@ -225,3 +226,8 @@ def test_a_private_namespace_conflicts_only_with_a_namesake_in_its_vpc(site, pla
         "CloudMapNamespace/dns": "create"
     }
     foreseen("CloudMapNamespace/dns", "conflict", OTHER, domain("other"))
+
+
+def test_an_endpoint_that_is_subscribed_already_conflicts(site, foreseen):
+    theirs(site)
+    foreseen("SNSSubscription/s", "conflict", ours())

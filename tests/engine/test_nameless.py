@@ -118,6 +118,7 @@ def test_a_repair_that_status_does_not_show_yet_is_not_repeated(site):
     lose_state(site, older)
     site.sweep()
     assert (site.reason(LABEL), made(site)) == ("ApprovalRequired", repaired)
+    vanish(site)
     site.approve(LABEL)
     assert site.reason(LABEL) == "Synced"
 
@@ -209,6 +210,7 @@ def test_a_backup_from_before_a_repair_asks(site):
     resume(site)
     site.sweep()
     assert (site.reason(LABEL), len(made(site))) == ("ApprovalRequired", 1)
+    vanish(site)
     site.approve(LABEL)
     assert site.reason(LABEL) == "Synced"
 
@@ -278,6 +280,12 @@ def named(document, name, old=None):
     return document | {"metadata": {"name": name, "annotations": annotations}}
 
 
+def another(document):
+    """SNS has only one subscription for each endpoint."""
+    endpoint = {"endpoint": "https://example.com/other"} if "endpoint" in document["spec"] else {}
+    return document | {"spec": document["spec"] | endpoint}
+
+
 def identifiers(site):
     return {key.name: each.instance.identifier for key, each in site.store.snapshot().records.items()}
 
@@ -285,7 +293,7 @@ def identifiers(site):
 @pytest.mark.parametrize("document", [vpc(), subscription()])
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_former_name_that_is_in_use_again_keeps_its_own_resource(site, document, first):
-    uploads = [(STACK, named(document, "t", "s")), ("manifests/b.yaml", named(document, "s"))]
+    uploads = [(STACK, named(document, "t", "s")), ("manifests/b.yaml", named(another(document), "s"))]
     site.apply(named(document, "s"))
     for key, each in uploads:
         site.apply(each, key=key)
@@ -298,7 +306,7 @@ def test_a_former_name_that_is_in_use_again_keeps_its_own_resource(site, documen
 
 def test_a_former_name_that_is_in_use_again_stays_listed(site):
     site.apply(named(subscription(), "t", "s"))
-    site.apply(named(subscription(), "s"), key="manifests/b.yaml")
+    site.apply(named(another(subscription()), "s"), key="manifests/b.yaml")
     site.lose_state()
     site.remove(status_key("manifests/b.yaml"))
     site.apply(named(subscription(), "t", "s"))

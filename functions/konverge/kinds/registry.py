@@ -109,11 +109,12 @@ def kind_named(name: str) -> Kind | None:
     from konverge.kinds.cloudcontrol.kind import CloudControlKind
     from konverge.kinds.cloudcontrol.schema import catalog_type
     from konverge.kinds.cloudcontrol.subnet_association import SubnetAssociation
+    from konverge.kinds.cloudcontrol.subscription import Subscription
 
     if name == ANY_TYPE:
         return AnyType()
-    make = SubnetAssociation if name == "EC2SubnetRouteTableAssociation" else CloudControlKind
-    return make(name, catalog_type(types_by_kind()[name], verbatim=False))
+    special = {"EC2SubnetRouteTableAssociation": SubnetAssociation, "SNSSubscription": Subscription}
+    return special.get(name, CloudControlKind)(name, catalog_type(types_by_kind()[name], verbatim=False))
 
 
 def kind_for(manifest: Manifest, pinned: Json | None = None) -> Kind | None:

@@ -54,6 +54,9 @@ class Disrupts(ABC):
 class Exclusive(ABC):
     """It has items that only one resource can have, such as a subnet. A plan asks what a write would find."""
 
+    create_takes_over = False
+    """AWS would answer a create with the resource that has the item, so reconcile asks too."""
+
     @abstractmethod
     def items_in(self, fields: Json) -> set[str]:
         """Each in words for the user, and the same for every kind that can have it."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from konverge.aws.errors import classified
-from konverge.model.abilities import Polls, sent_with
+from konverge.model.abilities import Exclusive, Polls, sent_with
 from konverge.model.data import Json
 from konverge.model.delta import Delta
 from konverge.model.errors import Failure, Retryable, Terminal, Uncertain
@@ -44,10 +44,15 @@ class Calls:
         self._informed = partial(replace, peers=peers)
 
     def instead_of_create(self, target: Target) -> WriteResult | None:
-        if not isinstance(self.kind, HandsOver):
+        kind = self.kind
+        if isinstance(kind, Exclusive) and kind.create_takes_over and not target.replayed:
+            target = replace(target, fields=self._revealed(target.fields).into(target.fields))
+            with classified():
+                return kind.bar_to_taking(self._aws, target, kind.items_in(target.fields))
+        if not isinstance(kind, HandsOver):
             return None
         with classified():
-            return self.kind.instead_of_create(self._aws, self._informed(target))
+            return kind.instead_of_create(self._aws, self._informed(target))
 
     def create(self, target: Target) -> WriteResult:
         fields = self._revealed(target.fields).into(target.fields)

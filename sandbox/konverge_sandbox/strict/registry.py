@@ -12,6 +12,7 @@ from konverge_sandbox.strict.iam import Iam
 from konverge_sandbox.strict.route53 import Route53
 from konverge_sandbox.strict.s3 import S3
 from konverge_sandbox.strict.service import Service, World
+from konverge_sandbox.strict.sns import Sns
 from konverge_sandbox.strict.sqs import Sqs
 from konverge_sandbox.strict.stepfunctions import StepFunctions
 from konverge_sandbox.strict.sts import Sts
@@ -31,6 +32,7 @@ _SERVICES: dict[str, type[Service]] = {
     "route53": Route53,
     "s3": S3,
     "servicediscovery": CloudMap,
+    "sns": Sns,
     "sqs": Sqs,
     "stepfunctions": StepFunctions,
     "sts": Sts,

@@ -14,6 +14,7 @@ from konverge.kinds.cloudcontrol.outputs import ANY_TYPE_OUTPUTS, read_only_part
 from konverge.kinds.cloudcontrol.schema import ResourceType, catalog_type
 from konverge.kinds.cloudcontrol.secrets import secrets_in
 from konverge.kinds.cloudcontrol.subnet_association import SubnetAssociation
+from konverge.kinds.cloudcontrol.subscription import SUBSCRIPTION, Subscription
 from konverge.kinds.ec2.subnet_moves import ASSOCIATION
 from konverge.model.abilities import ManyTypes
 from konverge.model.data import Json, Location, Tags, present
@@ -87,6 +88,10 @@ class _VerbatimSubnetAssociation(Verbatim, SubnetAssociation):
     pass
 
 
+class _VerbatimSubscription(Verbatim, Subscription):
+    pass
+
+
 class AnyType(_Base, ManyTypes):
     """Stands for a type whose schema is not at hand yet. It can name and poll, and nothing more."""
 
@@ -123,8 +128,8 @@ class AnyType(_Base, ManyTypes):
 def _for_type(type_name: str, role: str | None, version: str | None) -> Kind:
     options = present(RoleArn=role, TypeVersionId=version)
     if type_name in catalog.type_names():
-        make = _VerbatimSubnetAssociation if type_name == ASSOCIATION else Verbatim
-        return make(catalog_type(type_name, verbatim=True), options)
+        special = {ASSOCIATION: _VerbatimSubnetAssociation, SUBSCRIPTION: _VerbatimSubscription}
+        return special.get(type_name, Verbatim)(catalog_type(type_name, verbatim=True), options)
     return AnyType(type_name, options)
 
 
