@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from konverge.drift import shards
 from konverge.store import pages
 from tests.proof.crashes import Life, points_in
-from tests.proof.histories import CASTS, block_of
+from tests.proof.histories import CASTS, block_of, with_losses
 from tests.proof.lab import Forks, opened, outcome_of
 from tests.proof.mutants import MUTANTS, STORIES
 from tests.proof.parts import with_needs
@@ -19,7 +19,7 @@ from tests.proof.simulation import Simulation
 from tests.support.tuning import tune
 
 HISTORIES = 1000
-_SHARDED_EVERY = 5
+_SHARDED_EVERY, _LOSING_EVERY = 5, 4
 _STARTED = os.times().elapsed
 
 
@@ -70,12 +70,15 @@ def simulate(lab, options):
     )
 
     def tell(number, result):
-        _tell(options, f"--history {number}", result, "a history")
+        _tell(options, f"--history {number}{' --losing' * options.losing}", result, "a history")
 
     forks, drawn = Forks(options.jobs, _with_progress(tell, len(numbers), "histories")), {}
     for number in numbers:
         drawn = drawn if number in drawn else block_of(number, numbers[-1])
-        steps = _shrunk(lab, number, drawn[number]) if options.shrink else drawn[number]
+        steps = drawn[number]
+        if options.losing or number % _LOSING_EVERY == 0:
+            steps = with_losses(number, steps)
+        steps = _shrunk(lab, number, steps) if options.shrink else steps
         _play(lab, forks, number, steps, options.trace)
     results = sorted(forks.results())
     print(f"{len(results)} histories")
@@ -181,6 +184,7 @@ def _options():
     add("--managed", action="store_true", help="only those at writes to managed services")
     add("--histories", type=int, default=HISTORIES, metavar="N")
     add("--first", type=int, default=0, metavar="N", help="the number of the first history")
+    add("--losing", action="store_true", help="lose the state table in every history")
     add("--point", help="replay this crash point, or this step of the undisturbed life, with a trace")
     add("--history", type=int, metavar="N", help="replay this history, with a trace")
     add("--shrink", action="store_true", help="first drop the steps that its fault does not need")

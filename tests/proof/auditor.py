@@ -4,12 +4,15 @@ import json
 import time
 from collections import Counter
 
+from tests.proof.caretaker import Caretaker
 from tests.proof.census import TEAMS_PREFIX, census, deleted_by, service_of
 from tests.proof.crowd import PREFIX
 from tests.proof.lab import Broken
+from tests.proof.loss import Loss
 from tests.proof.outsider import COST_CENTRE, is_theirs, tampered_in
 from tests.proof.parts import GENERATED, PARTS, SECRET, with_contents, with_needs
 from tests.proof.teams_audit import TeamsAudit
+from tests.proof.teams_loss import TeamsLoss
 from tests.proof.user import condition, file_of, ready_condition
 from tests.proof.values import Values
 
@@ -33,12 +36,23 @@ class Auditor:
         """konverge's, to managed services."""
         self._lab, self._user, self._outsider, self._kinds = lab, user, outsider, kinds
         self._crowd, self._values = crowd, Values(lab, user, outsider, self.notes)
-        self._teams, self._teams_audit = teams, TeamsAudit(lab, teams, self.notes)
+        self._teams, self._teams_loss = teams, TeamsLoss(lab, teams, self.notes)
+        self._teams_audit = TeamsAudit(lab, teams, self._teams_loss, self.notes)
+        self._loss = Loss(lab, user, kinds)
+        self._caretaker = Caretaker(lab, user, outsider, self._loss, self.notes)
+        user.around_upload, teams.around_upload = self._loss.look, self._teams_loss.look
         self._seen_calls = len(lab.cloud.calls)
         self._confirmed = set()
         self._at_rest = {}
         """Things by kind, for as long as nobody has written to their service."""
         lab.watch(self._follow)
+
+    def note_loss(self):
+        """Of the state table."""
+        self._catch_up()
+        self._loss.begin()
+        self._teams_loss.begin()
+        self._crowd.lose_state()
 
     # As the calls are made
 
@@ -101,13 +115,15 @@ class Auditor:
                 raise Broken(5, f"{call.operation} for {identifier}, which was neither removed nor replaced")
         # A role's policies follow it with no approval of their own.
         follows = kind in ("IAMPolicyAttachment", "IAMRolePolicy")
-        if (PARTS[kind].stateful or not (removed or follows)) and not (approved or user.trusting):
+        holds_data = PARTS[kind].stateful and not user.is_disposable(kind)
+        if (holds_data or not (removed or follows)) and not (approved or user.trusting):
             raise Broken(5, f"{call.operation} for {identifier}, without consent")
         if self._outsider.tagged.get(kind) == identifier:
             del self._outsider.tagged[kind]
         for other in self._kinds:
             for thing in self._things(other) if kind in PARTS[other].needs else ():
-                if thing.refers_to(identifier) and not is_theirs(thing):
+                is_known = not (is_theirs(thing) or thing.id in self._loss.leftovers[other])
+                if is_known and thing.refers_to(identifier):
                     raise Broken(
                         6, f"{call.operation} for {identifier}, while {other} {thing.id} refers to it"
                     )
@@ -116,9 +132,14 @@ class Auditor:
         """A report on the latest upload is trusted by whoever waits for it."""
         file = file_of(report)
         if file.startswith(TEAMS_PREFIX):
+            self._teams_loss.follow(report)
             self._teams_audit.check_report(report)
             return
-        if file.startswith(PREFIX) or not report["valid"] or report["version"] != self._user.versions[file]:
+        if file.startswith(PREFIX):
+            self._crowd.follow(report)
+            return
+        self._loss.follow(report)
+        if not report["valid"] or report["version"] != self._user.versions[file]:
             return
         for resource in report["resources"]:
             kind, claim = resource["kind"], (resource["kind"], self._user.editions[resource["kind"]])
@@ -144,6 +165,8 @@ class Auditor:
         while complaints := self._complaints():
             if time.time() > deadline:
                 raise Broken(complaints[0][0], "; ".join(what for _, what in complaints) + self._stuck())
+            self._caretaker.tidy()
+            self._teams_loss.tidy()
             if self._user.approve() | self._teams.approve():
                 self.notes["asked for approval"] = 1
             else:
@@ -153,7 +176,9 @@ class Auditor:
             box.settle(1800)
         self._check_leftovers()
         if final:
-            self._check_quiet()
+            self.check_quiet()
+            self._loss.end()
+            self._teams_loss.end()
             self._user.start_afresh()
             self._teams_audit.rested()
             self._outsider.meddled, self._outsider.destroyed = False, set()
@@ -205,7 +230,7 @@ class Auditor:
         """Saves reading again what a later run leaves alone."""
         self._at_rest = {kind: self._things(kind) for kind in self._kinds}
 
-    def _check_quiet(self):
+    def check_quiet(self):
         made = len(self.writes)
         self._lab.box.sweep()
         self._lab.box.settle(600)
@@ -269,6 +294,8 @@ class Auditor:
         if replicas := thing.raw.get("ReplicaRegions"):
             return 7, f"{kind} has the replicas {replicas}, which nobody declared"
         tags = {key: value for key, value in thing.tags.items() if key in ("edit", "draft")}
+        if edition.setting and (kind, thing.id) in self._loss.uncleared:
+            tags.pop("draft", None)
         if part.tagged and tags != part.tags(edition):
             return 4, f"{kind} has the tags {tags}, not {part.tags(edition)}"
         if part.tagged and not thing.tags.get("konverge:resource", "").endswith(

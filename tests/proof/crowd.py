@@ -4,7 +4,7 @@ import json
 import time
 
 from tests.proof.lab import Broken
-from tests.proof.user import User
+from tests.proof.user import User, file_of
 from tests.support.manifests import manifest, trust
 
 PREFIX = "crowd-"
@@ -22,6 +22,16 @@ class Crowd(User):
         super().__init__(lab, trusting=False)
         self._unasked = {}
         """When each role's deletion was first tried without approval."""
+        self._unread, self._leftovers = set(), set()
+        """The files that status has not listed since a loss of state, and those that were deleted by then."""
+
+    def lose_state(self):
+        self._unread = set(self.files)
+        self._leftovers = {file for file, kinds in self.files.items() if not kinds}
+
+    def follow(self, report):
+        if len(report["resources"]) == _ROLES_EACH:
+            self._unread.discard(file_of(report))
 
     def gather(self):
         for file in _FILES:
@@ -33,14 +43,19 @@ class Crowd(User):
         left = [file for file, kinds in self.files.items() if kinds]
         if left:
             self.write(left[0], [])
+            self._leftovers |= self._unread & {left[0]}
         return bool(left)
 
     def leave(self):
         """Removes the rest, and approves what is held. Returns how many were."""
         while self.remove_file():
             pass
+        for name in (it["RoleName"] for it in self._roles()):
+            if name.rpartition("-")[0] in self._leftovers:
+                self._lab.cloud.client("iam").delete_role(RoleName=name)
         self._wait_until(lambda: not (self._roles() or self.resources()), "linger")
         held, self.files, self._unasked = len(self.approved_names), {}, {}
+        self._unread, self._leftovers = set(), set()
         self.start_afresh()
         return held
 

@@ -1,5 +1,7 @@
 """Histories: what a user, an outsider and a faulty AWS do, as lists of steps that Hypothesis draws."""
 
+from random import Random
+
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -32,6 +34,7 @@ _OBSTRUCTABLE = [kind for kind, part in PARTS.items() if part.tagged and not kin
 _BLOCK = 50
 _FEWEST_STEPS, _MOST_RULES = 10, 7
 _NOVELTY = 0.7
+_AT_REST, _SOON_SWEPT = 0.1, 0.5
 
 files = st.sampled_from("ab")
 # Around a transition, a lease, the grace period and a message's visibility timeout.
@@ -186,6 +189,21 @@ class History(RuleBasedStateMachine):
     @rule(data=st.data(), verb=st.sampled_from(("rename", "pause_or_resume")), then=aftermaths)
     def operate(self, data, verb, then):
         self.add(verb, self.pick(data), then=then)
+
+
+def with_losses(number, steps):
+    """The same history, in which the state table is lost once or twice."""
+    chance, steps = Random(number), list(steps)
+    for _ in range(chance.choice((1, 1, 2))):
+        loss = [("lose_state", chance.choice((0, 0, 1, 2, 3, 4, 6)))]
+        if chance.random() < _AT_REST:
+            loss = [("lose_state_at_rest",)]
+        elif chance.random() < _SOON_SWEPT:
+            loss += [("wait", chance.choice((0, 30, 300))), ("sweep",)]
+        at = chance.randint(2, len(steps))
+        # A few seconds take the work into its first waits.
+        steps[at:at] = [("wait", chance.choice((0, 1, 5, 20))), *loss]
+    return steps
 
 
 def block_of(number, last):

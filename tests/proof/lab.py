@@ -23,6 +23,7 @@ from konverge_sandbox.strict.cloudcontrol import handlers
 from tests.proof.census import CLOUD_CONTROL
 from tests.proof.deliveries import Deliveries
 from tests.proof.parts import GENERATED, NO_SUCH_KEY, SECRET
+from tests.support.site import Site
 
 START = 1_800_000_000
 CALL_SECONDS = 0.01
@@ -100,6 +101,9 @@ class Lab:
 
     def schedule_sweep(self):
         self.box._schedule()
+
+    def lose_state(self):
+        Site(self.box).lose_state()
 
     def wait(self, seconds):
         end = time.time() + seconds

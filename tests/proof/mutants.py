@@ -5,6 +5,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from konverge.blueprints.expansion import Expansions
+from konverge.ingest import sources
 from konverge.kinds.cloudcontrol.data import losses
 from konverge.kinds.cloudcontrol.kind import CloudControlKind
 from konverge.kinds.cloudcontrol.updates import write_only
@@ -139,6 +140,14 @@ def without_standing_use():
     return patch.object(resolve._Resolver, "_may_use", only_if_shared)
 
 
+def without_recovery():
+    """After a loss of state, what the bucket remembers is not used."""
+    first_records = sources.first_records
+    return patch.object(
+        sources, "first_records", lambda *given, **named: first_records(*given, **named | {"instances": {}})
+    )
+
+
 MUTANTS = {
     "intent": without_intent,
     "lease": without_lease,
@@ -155,6 +164,7 @@ MUTANTS = {
     "last-members": without_last_members,
     "share-check": without_share_check,
     "standing-use": without_standing_use,
+    "recovery": without_recovery,
 }
 
 
@@ -241,4 +251,5 @@ STORIES = {
     "last-members": (5, "neither removed nor replaced", _with_teams(("spoil", "withdrawn"))),
     "share-check": (2, "not shared with it", _with_teams(("ask_for", "red", "web"))),
     "standing-use": (7, "runs, and is not Ready", _with_teams(("share",), ("change_port",))),
+    "recovery": (1, "a duplicate", [*_made("CognitoUserPoolClient"), ("lose_state", 0)]),
 }

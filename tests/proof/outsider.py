@@ -41,7 +41,7 @@ class Outsider:
     def add_tag(self, kind):
         for thing in self._ours(kind):
             with suppress(ClientError):
-                if self._tag(kind, thing, COST_CENTRE):
+                if self.tag(kind, thing, COST_CENTRE):
                     self.tagged[kind] = thing.id
 
     def tamper(self, kind):
@@ -53,7 +53,7 @@ class Outsider:
                     _TAMPER[kind](self._client(kind), thing)
                 # Cloud Control takes one update at a time, so the tag is in that patch.
                 if not (kind in _TAMPER and kind in CLOUD_CONTROL):
-                    self._tag(kind, thing, _WRONG_TAG)
+                    self.tag(kind, thing, _WRONG_TAG)
 
     def rotate(self, kind):
         """Gives a secret a new value, which no read of Cloud Control's shows."""
@@ -90,7 +90,7 @@ class Outsider:
     def _ours(self, kind):
         return [thing for thing in census(self._cloud, kind) if not is_theirs(thing)][:1]
 
-    def _tag(self, kind, thing, tags):
+    def tag(self, kind, thing, tags):
         if not PARTS[kind].tagged:
             return False
         client, pairs = self._client(kind), _pairs(tags)
@@ -132,7 +132,7 @@ def _patch(control, kind, thing, **values):
     control.update_resource(TypeName=CLOUD_CONTROL[kind], Identifier=thing.id, PatchDocument=patch)
 
 
-def _delete_stored(kind):
+def delete_stored(kind):
     return lambda control, thing: control.delete_resource(TypeName=CLOUD_CONTROL[kind], Identifier=thing.id)
 
 
@@ -188,9 +188,9 @@ DESTROY = {
     "ECSCluster": lambda ecs, it: ecs.delete_cluster(cluster=it.id),
     "ECSService": lambda ecs, it: ecs.delete_service(cluster=it.raw["clusterArn"], service=it.id, force=True),
     "CloudMapService": lambda cloud_map, it: cloud_map.delete_service(Id=it.id),
-    "LogsLogStream": _delete_stored("LogsLogStream"),
-    "ApiGatewayApiKey": _delete_stored("ApiGatewayApiKey"),
-    "CognitoUserPoolClient": _delete_stored("CognitoUserPoolClient"),
+    "LogsLogStream": delete_stored("LogsLogStream"),
+    "ApiGatewayApiKey": delete_stored("ApiGatewayApiKey"),
+    "CognitoUserPoolClient": delete_stored("CognitoUserPoolClient"),
 }
 _MAKE = {
     "PlacementGroup": lambda ec2, name: ec2.create_placement_group(

@@ -14,7 +14,7 @@ from tests.proof.user import User, key_of, subject
 _REFUSALS = {"throttle": ("ThrottlingException", 400), "deny": ("AccessDeniedException", 403)}
 _READS = ("Describe", "Get", "List")
 # These steps end the faults and wait, which cannot be done while a worker is stalled.
-_CALM_STEPS = ("rest", "obstruct", "gather")
+_CALM_STEPS = ("rest", "obstruct", "gather", "lose_state_at_rest")
 # An obstacle stands through these steps. Any other may give konverge a reason not to repair.
 _BESIDE_AN_OBSTACLE = ("wait", "sweep", "trouble", "disorder", "tamper_beside")
 
@@ -42,6 +42,8 @@ class Simulation:
     def __init__(self, lab, steps):
         self._lab, self._steps = lab, deque(steps)
         self._troubles, self._paused, self._overlapping = [], {}, False
+        self._lost = False
+        """The state table, since the last rest."""
 
     def run(self):
         """Ends with everything at rest, and then with everything removed."""
@@ -116,7 +118,7 @@ class Simulation:
     def pause_or_resume(self, kind):
         if kind in self._paused:
             self._user.ask("resume", resources=[self._paused.pop(kind)])
-        elif shown := self._shown(kind):
+        elif shown := self._user.shown(kind):
             self._paused[kind] = subject(shown)
             self._user.ask("pause", resources=[subject(shown)], reason="An incident")
 
@@ -127,7 +129,7 @@ class Simulation:
             self._overlapping
             or kind in self._paused
             or kind not in user.declared
-            or not (shown := self._shown(kind))
+            or not (shown := self._user.shown(kind))
         ):
             return
         name = f"{user.names[kind]}x"
@@ -176,12 +178,6 @@ class Simulation:
             self._auditor.notes["mass removal: across namespaces"] += 1
             self._auditor.notes["mass removal: roles held"] += self._crowd.leave()
 
-    def _shown(self, kind):
-        wanted = (kind, self._user.names[kind])
-        return next(
-            (it for it in self._user.resources() if (it["kind"], it["metadata"]["name"]) == wanted), None
-        )
-
     # Others
 
     def teams(self, verb, *given):
@@ -222,6 +218,21 @@ class Simulation:
             getattr(poller, how)(self._lab.chance)
         self._auditor.notes[f"events: {how}"] += 1
 
+    def lose_state(self, rounds):
+        """After some rounds of work, which may leave it anywhere."""
+        for _ in range(rounds):
+            self._lab.step()
+        self._auditor.note_loss()
+        self._lab.lose_state()
+        self._lost = True
+        self._auditor.notes["state lost: times"] += 1
+
+    def lose_state_at_rest(self):
+        """The recovery then has nothing to write to AWS."""
+        self.rest()
+        self.lose_state(0)
+        self._auditor.check_quiet()
+
     def trouble(self, *given):
         self._troubles.append(Trouble(*given))
 
@@ -260,7 +271,10 @@ class Simulation:
             worker.killed = True
 
     def _needs_no_calm(self, verb):
-        return verb in _BESIDE_AN_OBSTACLE if self._user.obstacles else verb not in _CALM_STEPS
+        if self._user.obstacles:
+            return verb in _BESIDE_AN_OBSTACLE
+        # A stalled worker would go on without its lease.
+        return verb not in (*_CALM_STEPS, "lose_state")
 
     # Coming to rest
 
@@ -277,6 +291,11 @@ class Simulation:
         for file in sorted(user.spoiled):
             self.spoil_or_mend(file)
         self.declare(with_needs(user.declared), "a")
+        if self._lost:
+            self._lost = False
+            self._teams.declare_what_was_lost()
+            # Until a sweep starts the recovery, the status objects from before look right.
+            self._lab.box.sweep()
         self._resume_all()
         self._dismiss_crowd()
         # A replacement cannot be expected to finish without its blueprint and its share.

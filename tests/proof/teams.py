@@ -111,6 +111,13 @@ class Teams(User):
         if self.admitted != set(TEAMS):
             self.share(*TEAMS)
 
+    def declare_what_was_lost(self):
+        """Only the state table held the last good blueprint, and a removed network that is still in use."""
+        if self.files and self.flaw:
+            self.publish()
+        if self.wanted and not self.has_network:
+            self.share(*self.shared_with)
+
     # A team
 
     def ask_for(self, team, *names):

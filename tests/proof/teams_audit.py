@@ -9,8 +9,8 @@ from tests.proof.user import file_of, ready_condition
 
 
 class TeamsAudit:
-    def __init__(self, lab, teams, notes):
-        self._lab, self._teams, self._notes = lab, teams, notes
+    def __init__(self, lab, teams, loss, notes):
+        self._lab, self._teams, self._loss, self._notes = lab, teams, loss, notes
 
     # As the calls are made
 
@@ -21,9 +21,8 @@ class TeamsAudit:
     def check_deletion(self, kind, identifier):
         teams, thing = self._teams, self._teams.seen[identifier]
         vpc = self._teams.seen[thing.raw["VpcId"]]
-        if kind == "VPC" and (
-            inside := [it.name for it in self._teams.census()[1] if it.refers_to(identifier)]
-        ):
+        known = (it for it in teams.census()[1] if it.id not in self._loss.leftovers)
+        if kind == "VPC" and (inside := [it.name for it in known if it.refers_to(identifier)]):
             raise Broken(6, f"DeleteVpc for the shared VPC, while {inside} are in it")
         if vpc.name != teams.cidr:
             self._notes["teams: deletions for a replaced VPC"] += 1

@@ -9,6 +9,7 @@ from uuid import uuid4
 from konverge.model.layout import REQUESTS, status_key
 from konverge.model.manifest import CLUSTER, Key
 from konverge.model.request import request_key
+from tests.proof.census import census
 from tests.proof.parts import PARTS, SHAPES, Edition, with_contents
 from tests.support.manifests import DISPOSABLE, manifest
 
@@ -25,10 +26,15 @@ class User:
         self.spoiled = set()
         self.obstacles = {}
         """By kind, what keeps its manifest from being applied: `unresolved`, `refused` or `held`."""
+        self.adopting = {}
+        """By kind, what its manifest adopts."""
+        self.disposable = set()
+        """The kinds that were once adopted, and would be abandoned unless their manifests said otherwise."""
         self.losses_seen = set()
         """The ids of the requests to approve a loss of data that they have answered."""
         self.versions = {}
         self.ever_paused = []
+        self.around_upload = lambda: None
         self._lab, self._s3, self._uploads = lab, lab.cloud.client("s3"), count()
         self.start_afresh()
 
@@ -41,6 +47,9 @@ class User:
     @property
     def declared(self):
         return {kind for kinds in self.files.values() for kind in kinds}
+
+    def is_disposable(self, kind):
+        return self.trusting or kind in self.disposable
 
     def was_removed(self, kind, for_seconds=0):
         """Events may be lost, so konverge cannot be expected to see that it was back for a while."""
@@ -55,6 +64,7 @@ class User:
 
     def write(self, file, kinds):
         """With no kinds, the file is deleted."""
+        self.around_upload()
         before = self.declared
         self.files[file] = list(dict.fromkeys(kinds))
         for kind in before - self.declared:
@@ -67,6 +77,7 @@ class User:
             self._s3.delete_object(**where)
             self.versions[file] = None
             self.spoiled.discard(file)
+        self.around_upload()
 
     def edit(self, kinds, reshape=False):
         for kind in kinds:
@@ -83,12 +94,11 @@ class User:
                 self.write(file, held)
 
     def _text(self, file):
-        consent = {"konverge/replace": "allow", **DISPOSABLE} if self.trusting else None
         documents = [
             manifest(
                 kind,
                 self.names[kind],
-                annotations=consent,
+                annotations=self._annotations(kind),
                 **PARTS[kind].spec_of(self.editions[kind], self.names.__getitem__, self.obstacles.get(kind)),
             )
             for kind in reversed(self.files[file])
@@ -97,6 +107,13 @@ class User:
             documents[0]["spce"] = documents[0].pop("spec")
         # The number gives each upload a version of its own.
         return f"# {next(self._uploads)}\n" + "\n---\n".join(map(json.dumps, documents))
+
+    def _annotations(self, kind):
+        return (
+            ({"konverge/replace": "allow"} if self.trusting else {})
+            | (DISPOSABLE if self.is_disposable(kind) else {})
+            | ({"konverge/adopt": self.adopting[kind]} if kind in self.adopting else {})
+        )
 
     # Status and requests
 
@@ -107,18 +124,26 @@ class User:
     def resources(self):
         return [resource for report in self.reports().values() for resource in report["resources"]]
 
+    def shown(self, kind):
+        wanted = (kind, self.names[kind])
+        return next((it for it in self.resources() if (it["kind"], it["metadata"]["name"]) == wanted), None)
+
     def approve(self):
-        """Whatever is waiting. Returns whether anything was."""
+        """Whatever is waiting, except a create of what AWS has already. Returns whether anything was."""
         waiting = {
             key_of(it): it
             for it in self.resources()
-            if ready_condition(it)["reason"] == "ApprovalRequired" and "approval" in it["status"]
+            if ready_condition(it)["reason"] == "ApprovalRequired"
+            and "approval" in it["status"]
+            and not (asks_to_create(it) and census(self._lab.cloud, it["kind"]))
         }
         by_namespace = defaultdict(list)
         for key, it in waiting.items():
             change = it["status"]["approval"]
             by_namespace[key.namespace].append(subject(it) | {"change": change})
-            # They consent to what they are shown: a shorter retention excuses no deletion.
+            # They consent to what they are shown: a create or a shorter retention excuses no deletion.
+            if asks_to_create(it):
+                continue
             if "would lose data" not in ready_condition(it)["message"]:
                 self.approved.add(it["kind"])
                 self.approved_names.add(it["metadata"]["name"])
@@ -169,6 +194,12 @@ def subject(resource):
 def condition(resource, name):
     """Empty if it has none, as a file's copy of what another file holds has no `Drifted`."""
     return next((it for it in resource["status"]["conditions"] if it["type"] == name), {})
+
+
+def asks_to_create(resource):
+    """konverge cannot tell whether it made one before the state table was lost."""
+    ready = ready_condition(resource)
+    return ready["reason"] == "ApprovalRequired" and "konverge can create an empty one" in ready["message"]
 
 
 def ready_condition(resource):

@@ -1,0 +1,88 @@
+"""What a loss of the state table may cost, by "With no backup" in docs/operations.md."""
+
+from collections import defaultdict
+
+from tests.proof.census import census
+from tests.proof.outsider import is_theirs
+from tests.proof.parts import PARTS
+from tests.proof.user import ready_condition
+
+
+class Loss:
+    def __init__(self, lab, user, kinds):
+        self.leftovers = defaultdict(set)
+        """By kind, the ids of what may stay in AWS."""
+        self.unshown = defaultdict(set)
+        """By kind, the ids of what no status object showed."""
+        self.uncleared = set()
+        """The kinds and ids of what may keep the tag that was taken out of its manifest."""
+        self._lab, self._user, self._kinds = lab, user, kinds
+        self._unread, self._unsynced = set(), set()
+        """The kinds that status has not listed since the loss, and those that it has not called Ready."""
+        self._shown = []
+
+    def begin(self):
+        user = self._user
+        self._unread, self._unsynced = set(self._kinds), set(self._kinds)
+        self._shown = [
+            (key.split("/")[2], it.get("identifier", ""))
+            for report in user.reports().values()
+            for key, it in report["instances"].items()
+        ]
+        for kind in self._kinds:
+            things = self.ours(kind)
+            agreed = user.reshaped[kind] and (user.trusting or kind in user.approved)
+            if len(things) > 1 or (agreed and not any(self.fits(kind, it) for it in things)):
+                # The old half of a replacement was still to be removed.
+                self.leftovers[kind] |= {it.id for it in things}
+            self.leftovers[kind] |= {it.id for it in things if self.has_former_name(kind, it)}
+        self.look()
+
+    def look(self):
+        """Call it around each upload, since what is edited before the recovery is excused too."""
+        for kind in sorted(self._unsynced):
+            for thing in self.ours(kind):
+                if "draft" in thing.tags and self._user.editions[kind].setting:
+                    self.uncleared.add((kind, thing.id))
+                if kind in self._unread and kind not in self._user.declared:
+                    self.leftovers[kind].add(thing.id)
+                if kind in self._unread and not self._was_shown(kind, thing):
+                    self.unshown[kind].add(thing.id)
+
+    def follow(self, report):
+        """The recovery of a manifest is over once status lists it."""
+        for resource in report["resources"]:
+            kind = resource["kind"]
+            if kind in self._unread:
+                self.look()
+                self._unread.remove(kind)
+            if kind in self._unsynced and ready_condition(resource)["status"] == "True":
+                self._unsynced.remove(kind)
+                # It has been taken back, so it has to go with its manifest.
+                if len(things := self.ours(kind)) == 1:
+                    self.leftovers[kind].discard(things[0].id)
+
+    def end(self):
+        """At rest, so no earlier loss can excuse anything more."""
+        for excuses in (self.leftovers, self.unshown, self._unread, self._unsynced):
+            excuses.clear()
+
+    def ours(self, kind):
+        return [it for it in census(self._lab.cloud, kind) if not is_theirs(it)]
+
+    def fits(self, kind, thing):
+        """Neither it nor what it is inside needs a replacement."""
+        part = PARTS[kind]
+        if part.name and thing.name != part.name(self._user.editions[kind].shape):
+            return False
+        hosts = ((host, it) for host in part.inside for it in self.ours(host) if thing.refers_to(it.id))
+        return all(self.fits(*host) for host in hosts)
+
+    def has_former_name(self, kind, thing):
+        """Its move had not finished."""
+        mark = thing.tags.get("konverge:resource")
+        return bool(mark) and not mark.endswith(f"/{self._user.names[kind]}")
+
+    def _was_shown(self, kind, thing):
+        parts = thing.id.split("|")
+        return any(kind == other and all(it in shown for it in parts) for other, shown in self._shown)
