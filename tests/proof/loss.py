@@ -5,7 +5,7 @@ from collections import defaultdict
 from tests.proof.census import census
 from tests.proof.outsider import is_theirs
 from tests.proof.parts import PARTS
-from tests.proof.user import ready_condition
+from tests.proof.user import file_of, ready_condition
 
 
 class Loss:
@@ -19,14 +19,16 @@ class Loss:
         self._lab, self._user, self._kinds = lab, user, kinds
         self._unread, self._unsynced = set(), set()
         """The kinds that status has not listed since the loss, and those that it has not called Ready."""
+        self._unfound = set()
+        """The kinds whose new record is not known to have heard of its resource."""
         self._shown = []
 
     def begin(self):
         user = self._user
-        self._unread, self._unsynced = set(self._kinds), set(self._kinds)
+        self._unread, self._unfound, self._unsynced = (set(self._kinds) for _ in range(3))
         self._shown = [
-            (key.split("/")[2], it.get("identifier", ""))
-            for report in user.reports().values()
+            (file, _kind_in(key), it.get("identifier", ""))
+            for file, report in user.reports().items()
             for key, it in report["instances"].items()
         ]
         for kind in self._kinds:
@@ -44,18 +46,23 @@ class Loss:
             for thing in self.ours(kind):
                 if "draft" in thing.tags and self._user.editions[kind].setting:
                     self.uncleared.add((kind, thing.id))
-                if kind in self._unread and kind not in self._user.declared:
+                if kind in self._unfound and kind not in self._user.declared:
                     self.leftovers[kind].add(thing.id)
                 if kind in self._unread and not self._was_shown(kind, thing):
                     self.unshown[kind].add(thing.id)
 
     def follow(self, report):
-        """The recovery of a manifest is over once status lists it."""
+        """The recovery of a manifest is over once status lists it, unless it came from another file."""
+        known = {kind for file, kind, _ in self._shown if file == file_of(report)}
+        known |= set(map(_kind_in, report["instances"]))
         for resource in report["resources"]:
             kind = resource["kind"]
             if kind in self._unread:
                 self.look()
                 self._unread.remove(kind)
+            if kind in self._unfound & known:
+                self.look()
+                self._unfound.remove(kind)
             if kind in self._unsynced and ready_condition(resource)["status"] == "True":
                 self._unsynced.remove(kind)
                 # It has been taken back, so it has to go with its manifest.
@@ -64,7 +71,7 @@ class Loss:
 
     def end(self):
         """At rest, so no earlier loss can excuse anything more."""
-        for excuses in (self.leftovers, self.unshown, self._unread, self._unsynced):
+        for excuses in (self.leftovers, self.unshown, self._unread, self._unfound, self._unsynced):
             excuses.clear()
 
     def ours(self, kind):
@@ -85,4 +92,8 @@ class Loss:
 
     def _was_shown(self, kind, thing):
         parts = thing.id.split("|")
-        return any(kind == other and all(it in shown for it in parts) for other, shown in self._shown)
+        return any(kind == other and all(it in shown for it in parts) for _, other, shown in self._shown)
+
+
+def _kind_in(key):
+    return key.split("/")[2]

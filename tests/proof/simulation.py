@@ -229,6 +229,8 @@ class Simulation:
 
     def lose_state_at_rest(self):
         """The recovery then has nothing to write to AWS."""
+        # An outsider's change through Cloud Control takes a second.
+        self._lab.wait(2)
         self.rest()
         self.lose_state(0)
         self._auditor.check_quiet()
