@@ -18,6 +18,7 @@ class Caretaker:
         self._lab, self._user, self._outsider, self._loss, self._notes = lab, user, outsider, loss, notes
 
     def tidy(self):
+        self._loss.look()
         for kind in reversed(PARTS):
             if self._loss.leftovers.get(kind) or self._loss.unshown.get(kind):
                 self._tidy(kind)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from tests.proof.census import census
+from tests.proof.census import CLOUD_CONTROL, census
 from tests.proof.outsider import is_theirs
 from tests.proof.parts import PARTS
 from tests.proof.user import file_of, ready_condition
@@ -21,10 +21,10 @@ class Loss:
         """The kinds that status has not listed since the loss, and those that it has not called Ready."""
         self._unfound = set()
         """The kinds whose new record is not known to have heard of its resource."""
-        self._shown = []
+        self._shown, self._calls_before = [], 0
 
     def begin(self):
-        user = self._user
+        user, self._calls_before = self._user, len(self._lab.cloud.calls)
         self._unread, self._unfound, self._unsynced = (set(self._kinds) for _ in range(3))
         self._shown = [
             (file, _kind_in(key), it.get("identifier", ""))
@@ -48,7 +48,7 @@ class Loss:
                     self.uncleared.add((kind, thing.id))
                 if kind in self._unfound and kind not in self._user.declared:
                     self.leftovers[kind].add(thing.id)
-                if kind in self._unread and not self._was_shown(kind, thing):
+                if self._is_from_before(kind) and not self._was_shown(kind, thing):
                     self.unshown[kind].add(thing.id)
 
     def follow(self, report):
@@ -89,6 +89,12 @@ class Loss:
         """Its move had not finished."""
         mark = thing.tags.get("konverge:resource")
         return bool(mark) and not mark.endswith(f"/{self._user.names[kind]}")
+
+    def _is_from_before(self, kind):
+        """A create that Cloud Control had accepted can land after the recovery."""
+        since = self._lab.cloud.calls[self._calls_before :]
+        created = (it.params["TypeName"] for it in since if it.operation == "CreateResource")
+        return kind in self._unread or (kind in CLOUD_CONTROL and CLOUD_CONTROL[kind] not in created)
 
     def _was_shown(self, kind, thing):
         parts = thing.id.split("|")
