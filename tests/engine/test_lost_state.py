@@ -99,3 +99,24 @@ def test_a_table_that_is_emptied_item_by_item_leaves_the_status_object(site):
     site.settle()
     site.sweep()
     assert site.reason("CognitoUserPoolClient/c") == "Synced"
+
+
+def test_a_withdrawn_share_is_remembered_while_its_user_is_being_created_again(site):
+    def platform(annotations):
+        return manifest("VPC", "main", "platform", annotations, cidrBlock="10.0.0.0/16")
+
+    site.apply(platform({"konverge/share": "red"}), key="manifests/platform.yaml")
+    reference = {"name": "main", "namespace": "platform"}
+    group = manifest("SecurityGroup", "g", "red", vpcRef=reference, groupName="g", description="g")
+    site.apply(group)
+    site.box.advance(AN_HOUR)
+    site.apply(platform(None), key="manifests/platform.yaml")
+    site.client("ec2").delete_security_group(
+        GroupId=site.record("red/SecurityGroup/g").instance.binding.identifier
+    )
+    site.cloud.faults.refuse("ec2", "CreateSecurityGroup", "UnauthorizedOperation", 403, times=None)
+    site.sweep()
+    site.lose_state()
+    site.cloud.faults.clear()
+    site.sweep()
+    assert site.reason("red/SecurityGroup/g") == "Synced"

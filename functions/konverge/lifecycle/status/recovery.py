@@ -39,12 +39,13 @@ class LastKnown(Model):
 
 def instances_of(records: Iterable[Record]) -> Json:
     """For a status object."""
-    started = (
-        each
-        for each in records
-        if each.state.may_exist or each.instance.existence == "lost" or each.declared.pause or _may_move(each)
-    )
-    return dumped({each.key: _instance_of(each).having(pause=each.declared.pause) for each in started})
+    remembered = filter(_is_worth_remembering, records)
+    return dumped({each.key: _instance_of(each).having(pause=each.declared.pause) for each in remembered})
+
+
+def _is_worth_remembering(record: Record) -> bool:
+    has_resource = record.state.may_exist or record.instance.existence == "lost"
+    return bool(has_resource or record.declared.pause or borrowed(record) or _may_move(record))
 
 
 def dumped(instances: Mapping[Key, LastKnown]) -> Json:
