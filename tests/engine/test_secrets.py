@@ -260,7 +260,7 @@ def test_an_observer_shows_only_read_only_properties_and_those_it_declares(site,
         manifest("CloudControlResource", "o", annotations=annotations, typeName=FUNCTION, desiredState=state),
     )
     shown = site.status("CloudControlResource/o")["properties"]
-    assert shown["Environment"] == {"Variables": {"MODE": "(secret)"}}
+    assert shown["Environment"] == {"Variables": {"MODE": "live"}}
     assert shown["Arn"].startswith("arn:aws:lambda:")
     assert "marker-" not in stored(site)
 

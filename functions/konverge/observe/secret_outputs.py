@@ -31,7 +31,7 @@ def storable_outputs(deployment: Deployment, a: Assessment, live: Live) -> Json:
     secrecy = noting(a.applied.secrecy, wanted)
     # A native kind chooses its status fields, and repeats no input in them.
     sent = _values_of_references(live) if a.kind.traits.long_operations else ()
-    # Only a `CloudControlResource` shows properties that anyone can write. An observer's go by value.
+    # Only a `CloudControlResource` shows properties that anyone can write. An observer asks to see those.
     is_managed = a.kind.traits.pinned and not a.record.manifest.policy.observe
     properties = outputs.get("properties") if is_managed else None
     private = list(foreign_text(a.kind, properties, [wanted, a.applied.fields])) if properties else []

@@ -55,10 +55,6 @@ _NAMING_HOST = re.compile(
     r"oidc[.-].*|(?!.*\.(execute-api|elb|compute(-1)?)\.).*\.(amazonaws\.com(\.cn)?|aws\.amazon\.com)"
 )
 _DIGEST = re.compile(r"(sha[0-9]+:|/(commits?|blob|tree|raw)/)[0-9a-f]{40,}")
-_AWS_ID = re.compile(
-    r"[a-z]+(-[a-z]+)?-0[0-9a-f]{16}|[a-z]{2}(-gov)?-(north|south|east|west|central)+-[0-9][a-z]?"
-    r"|(ami|vpc|subnet|sg|i|vol|snap|eni|eipalloc|igw|rtb|acl|pl|vpce|pcx|fs)-[0-9a-f]{8}([0-9a-f]{9})?"
-)
 _URL_PARTS = re.compile(r"[/?&=#:]")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 # A shorter value could be part of other words by chance.
@@ -75,11 +71,6 @@ def looks_secret(text: str) -> bool:
 
 def is_plainly_harmless(text: str) -> bool:
     return bool(_PLAINLY_HARMLESS.fullmatch(text) or _COMMON_SETTING.fullmatch(text))
-
-
-def names_aws_resources(text: str) -> bool:
-    """Whether it is a region or an id such as `ami-…`, or a list of them with commas."""
-    return all(map(_AWS_ID.fullmatch, text.split(",")))
 
 
 def looks_generated(text: str) -> bool:

@@ -9,13 +9,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from konverge.model.abilities import secret_outputs
-from konverge.model.data import Json, Location, as_text, dig, digest, scalars, strings
+from konverge.model.data import Json, Location, as_text, digest, scalars, strings
 from konverge.model.kind import Kind
 from konverge.model.record import Record
 from konverge.model.secret import HIDDEN, OPENING, STAND_IN, STATUS, DigestKey, each_text
 from konverge.model.state import SecretPath
-from konverge.secrets.credentials import names_aws_resources
-from konverge.secrets.free_text import foreign_text
 from konverge.secrets.seals import keyed
 
 # Starts a version that has been through both keys.
@@ -38,7 +36,6 @@ def with_stand_ins(
     """
     ignored = map(kind.compared_as, record.manifest.policy.ignore)
     secret = secret_outputs(kind, outputs, [*ignored, *private, *(".".join(each.place) for each in secrecy)])
-    secret = {*secret, *_observed_free_text(kind, record, outputs)}
 
     def hide(value: Any, at: Location) -> Any:
         if isinstance(value, dict):
@@ -52,19 +49,6 @@ def with_stand_ins(
         return stand_in(_name(outputs, at), value, key)
 
     return dict(hide(outputs, ())) if secret or sent or stand_ins_in(outputs) else outputs
-
-
-def _observed_free_text(kind: Kind, record: Record, outputs: Json) -> set[Location]:
-    """An observer's manifest only names properties, so what it reads is in no manifest."""
-    if not (kind.traits.pinned and record.manifest.policy.observe):
-        return set()
-    properties = outputs.get("properties", {})
-    return {
-        at
-        for leaf, texts in foreign_text(kind, properties, None).items()
-        for at, text in strings(dig(properties, leaf), ("properties", *leaf.split(".")))
-        if text in texts and not names_aws_resources(text)
-    }
 
 
 def stand_in(name: str, value: Any, key: DigestKey) -> str:
