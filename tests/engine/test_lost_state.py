@@ -1,9 +1,12 @@
 """The state table is lost while work is unfinished."""
 
+import json
 import time
 
+from konverge.model.layout import UNCLAIMED, status_key
 from tests.support.blueprints import blueprint, instance
 from tests.support.manifests import manifest, role, security_group, subnet, vpc
+from tests.support.site import STACK
 
 AN_HOUR = 3600
 
@@ -120,3 +123,29 @@ def test_a_withdrawn_share_is_remembered_while_its_user_is_being_created_again(s
     site.cloud.faults.clear()
     site.sweep()
     assert site.reason("red/SecurityGroup/g") == "Synced"
+
+
+def test_a_recovered_resource_keeps_its_claim_on_its_name(site):
+    def domain(name):
+        spec = {"name": "shop.internal", "type": "PRIVATE_DNS", "vpcRef": {"name": "main"}}
+        return manifest("CloudMapNamespace", name, **spec)
+
+    site.apply(vpc(), domain("a"))
+    site.lose_state()
+    site.sweep()
+    with site.writes() as writes:
+        site.apply(domain("b"), key="manifests/b.yaml")
+    assert (writes, "CloudMapNamespace/a" in site.message("CloudMapNamespace/b")) == ([], True)
+
+
+def test_a_status_object_that_is_behind_is_not_taken_for_a_loss(site):
+    site.apply(role("old"))
+    site.remove()
+    site.box.drain()
+    behind = json.dumps(site.report())
+    site.settle()
+    site.upload(behind, key=status_key(STACK))
+    site.sweep()
+    site.apply(role("new", annotations={"konverge/moved-from": "old"}), key="manifests/new.yaml")
+    kept = site.client("s3").list_objects_v2(Bucket=site.bucket, Prefix=UNCLAIMED)["KeyCount"]
+    assert (site.reasons(), kept) == ({"IAMRole/new": "Synced"}, 0)

@@ -22,7 +22,9 @@ def reported_by(deployment: Deployment, source: str) -> dict[Key, LastKnown]:
 
 def keep_unclaimed(deployment: Deployment, undeclared: Mapping[Key, LastKnown]) -> None:
     known = deployment.store.records(undeclared)
-    if rest := dumped({key: each for key, each in undeclared.items() if each.uid and key not in known}):
+    if rest := dumped(
+        {key: each for key, each in undeclared.items() if each.is_lasting and key not in known}
+    ):
         deployment.bucket.write_json(UNCLAIMED + digest(rest), rest)
 
 
@@ -37,6 +39,6 @@ def unrecovered(deployment: Deployment) -> Iterator[Key]:
     sources = deployment.store.sources_of_each({*map(tenant_of, written)}).sources
     for name in written:
         if not (name in sources and sources[name].whole):
-            yield from (key for key, each in reported_by(deployment, name).items() if each.uid)
+            yield from (key for key, each in reported_by(deployment, name).items() if each.is_lasting)
     # These come last, since one of those sources may have been read just now.
     yield from unclaimed(deployment)

@@ -27,14 +27,22 @@ class LastKnown(Model):
     place: AccountRegion | None = None
     identifier: str | None = None
     """None if a create had not ended, if there were two, or if the identifier is a secret."""
+    aws_name: str | None = None
     fingerprint: str | None = None
     adopted_as: str | None = None
     pinned: Json = Field(default_factory=dict)
     borrowed: Resolved = Field(default_factory=dict)
     """What it uses of other namespaces. If a share has been withdrawn, nothing else says that it may."""
     pause: Pause | None = None
+    is_going: bool = False
+    """Its removal waits for nobody."""
     moved_from: Key | None = None
     """The name under which it was found, if the manifest has been renamed since."""
+
+    @property
+    def is_lasting(self) -> bool:
+        """Otherwise a status object that is merely behind could explain why it has no record."""
+        return bool(self.uid) and not self.is_going
 
 
 def instances_of(records: Iterable[Record]) -> Json:
@@ -67,13 +75,14 @@ def _instance_of(record: Record) -> LastKnown:
     if _may_move(record):
         return LastKnown()
     state, binding = record.state, record.instance.binding
-    instance = LastKnown(uid=record.declared.uid, borrowed=borrowed(record))
+    is_going = bool((removal := record.declared.removal) and not removal.hold)
+    instance = LastKnown(uid=record.declared.uid, borrowed=borrowed(record), is_going=is_going)
     if not (binding and binding.seen and state.instance.place) or state.replacement:
         return instance
     if state.status.outputs.get("identifier", binding.identifier) == binding.identifier:
         instance.place, instance.pinned = state.instance.place.having(hops=()), state.pinned
         instance.identifier, instance.fingerprint = binding.identifier, binding.fingerprint
-        instance.adopted_as = binding.adopted_as
+        instance.adopted_as, instance.aws_name = binding.adopted_as, state.instance.aws_name
     return instance
 
 
@@ -106,4 +115,4 @@ def recovered(record: Record, instance: LastKnown, kind: Kind | None) -> Record:
     if not instance.identifier or instance.pinned != {name: spec.get(name) for name in kind.traits.pinned}:
         return record.having(Instance(existence="lost"))
     binding = Binding(instance.identifier, 0, instance.fingerprint, seen=True, adopted_as=instance.adopted_as)
-    return record.having(Instance(instance.place, existence=binding), pinned=instance.pinned)
+    return record.having(Instance(instance.place, instance.aws_name, binding), pinned=instance.pinned)
