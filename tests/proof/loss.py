@@ -50,6 +50,8 @@ class Loss:
                     self.leftovers[kind].add(thing.id)
                 if self._is_from_before(kind) and not self._was_shown(kind, thing):
                     self.unshown[kind].add(thing.id)
+                if kind in self._unread and self._has_lost_its_name(kind, thing):
+                    self.leftovers[kind].add(thing.id)
 
     def follow(self, report):
         """The recovery of a manifest is over once status lists it, unless it came from another file."""
@@ -96,9 +98,17 @@ class Loss:
         created = (it.params["TypeName"] for it in since if it.operation == "CreateResource")
         return kind in self._unread or (kind in CLOUD_CONTROL and CLOUD_CONTROL[kind] not in created)
 
-    def _was_shown(self, kind, thing):
+    def _has_lost_its_name(self, kind, thing):
+        """The manifest has another AWS name by now, and is in a file whose status did not show this one."""
+        part, user = PARTS[kind], self._user
+        is_renamed = part.name and thing.name != part.name(user.editions[kind].shape)
+        files = [file for file, kinds in user.files.items() if kind in kinds]
+        return is_renamed and not all(self._was_shown(kind, thing, file) for file in files)
+
+    def _was_shown(self, kind, thing, within=None):
         parts = thing.id.split("|")
-        return any(kind == other and all(it in shown for it in parts) for _, other, shown in self._shown)
+        shown = (it for file, other, it in self._shown if other == kind and within in (None, file))
+        return any(all(it in identifier for it in parts) for identifier in shown)
 
 
 def _kind_in(key):
