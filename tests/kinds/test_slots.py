@@ -49,14 +49,14 @@ SETTINGS = {
         "DBInstanceIdentifiers": ["db"],
     },
     "SecretsManager::ResourcePolicy": {"SecretId": SECRET, "ResourcePolicy": DOCUMENT},
-    "SecretsManager::RotationSchedule": {"SecretId": SECRET},
+    "SecretsManager::RotationSchedule": {"SecretId": SECRET, "RotationRules": {"AutomaticallyAfterDays": 30}},
     "SecretsManager::SecretTargetAttachment": {
         "SecretId": SECRET,
         "TargetId": "db",
         "TargetType": "AWS::RDS::DBInstance",
     },
 }
-IT, POLICY = "CloudControlResource/it", "ECR::RegistryPolicy"
+IT, RIVAL, POLICY = "CloudControlResource/it", "CloudControlResource/rival", "ECR::RegistryPolicy"
 
 
 def ours(type, name="it", annotations=DISPOSABLE, **changes):
@@ -127,6 +127,71 @@ def test_awss_default_and_another_slot_are_not_in_the_way(site, type, changes):
     theirs(site, type, **changes)
     site.apply(ours(type))
     assert site.reason(IT) == "Synced"
+
+
+@pytest.mark.parametrize("adopts", [False, True])
+def test_a_second_manifest_is_told_whose_it_is_however_aws_spells_the_slot(site, adopts):
+    url = "Lambda::Url"
+    site.cloud.control.rewrite(f"AWS::{url}", lambda model: model | {"TargetFunctionArn": "f"})
+    site.apply(ours(url))
+    annotations = {"konverge/adopt": site.status(IT)["identifier"]} if adopts else {}
+    site.apply(ours(url, "rival", annotations), key="manifests/b.yaml")
+    assert site.reasons() == {IT: "Synced", RIVAL: "Conflict"}
+    assert IT in site.message(RIVAL)
+
+
+def test_one_that_exists_is_claimed_by_its_identifier(site):
+    site.apply(ours(POLICY))
+    assert site.record(IT).state.claim.endswith(f"/{site.status(IT)['identifier']}")
+
+
+@pytest.mark.parametrize("annotations", [{}, {"konverge/adopt": "123456789012"}])
+def test_a_manifest_that_declares_awss_default_keeps_its_slot(site, annotations):
+    site.apply(ours(SCANNING, ScanType="BASIC"))
+    with site.writes() as writes:
+        site.apply(ours(SCANNING, "rival", annotations), key="manifests/b.yaml")
+    assert (site.reasons(), operations(writes)) == ({IT: "Synced", RIVAL: "Conflict"}, [])
+
+
+def test_the_scaling_policies_of_other_targets_are_not_read(site):
+    for service in ("api", "web-2"):
+        theirs(site, SCALING, ScalingTargetId=f"service/c/{service}|ecs:service:DesiredCount|ecs")
+    with site.calls() as calls:
+        site.apply(ours(SCALING))
+    [read] = {call.params["Identifier"] for call in calls if call.operation == "GetResource"}
+    assert read == site.status(IT)["identifier"]
+    assert read.endswith(":resource/ecs/service/c/web:policyName/cpu|ecs:service:DesiredCount")
+
+
+def test_an_empty_slot_that_aws_answers_with_a_model_is_free(site):
+    type = "SecretsManager::SecretTargetAttachment"
+    theirs(site, type, TargetId="none")
+    empty = {"Id": SECRET, "SecretId": SECRET}
+    site.cloud.control.rewrite(f"AWS::{type}", lambda model: empty if model["TargetId"] == "none" else model)
+    site.apply(ours(type))
+    assert site.reason(IT) == "Synced"
+
+
+@pytest.mark.parametrize(
+    ("type", "model", "is_filled"),
+    [
+        ("ApiGateway::Account", {"Id": "a", "CloudWatchRoleArn": ""}, False),
+        ("ECR::SigningConfiguration", {"Rules": []}, False),
+        ("ECR::ReplicationConfiguration", {"ReplicationConfiguration": {"Rules": []}}, False),
+        ("RDS::DBProxyTargetGroup", {"ConnectionPoolConfigurationInfo": {"MaxConnectionsPercent": 9}}, False),
+        ("SSM::ServiceSetting", {"SettingValue": "false", "Status": "Default"}, False),
+        ("SSM::ServiceSetting", {"SettingValue": "false", "Status": "Customized"}, True),
+        ("IoT::EncryptionConfiguration", {"EncryptionType": "AWS_OWNED_KMS_KEY"}, False),
+        ("IoT::EncryptionConfiguration", {"EncryptionType": "CUSTOMER_MANAGED_KMS_KEY"}, True),
+        ("Route53Resolver::FirewallConfig", {"FirewallFailOpen": "DISABLED"}, False),
+        ("Route53Resolver::FirewallConfig", {"FirewallFailOpen": "ENABLED"}, True),
+        ("ApplicationSignals::Discovery", {"AccountId": "123456789012"}, True),
+    ],
+)
+@pytest.mark.parametrize("verbatim", [False, True])
+def test_which_reads_fill_a_slot(type, model, is_filled, verbatim):
+    type = catalog_type(f"AWS::{type}", verbatim)
+    assert Slot.of(type).is_filled_by(type.root.from_aws(model)) == is_filled
 
 
 def test_a_secret_is_the_same_by_its_name(site):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.engine.test_unknown_outcomes import SUBSCRIPTION, TOPIC
-from tests.support.manifests import manifest
+from tests.support.manifests import manifest, trust
 
 HOOK = "https://example.com/hook"
 LABEL = "SNSSubscription/s"
@@ -22,8 +22,8 @@ def made(site):
     return list(site.cloud.control.models(SUBSCRIPTION))
 
 
-def ours(annotations=None, topic=TOPIC, endpoint=HOOK):
-    spec = {"topicArn": topic, "protocol": "https", "endpoint": endpoint}
+def ours(annotations=None, topic=TOPIC, endpoint=HOOK, **more):
+    spec = {"topicArn": topic, "protocol": "https", "endpoint": endpoint, **more}
     return manifest("SNSSubscription", "s", annotations=annotations, **spec)
 
 
@@ -56,6 +56,21 @@ def test_so_is_a_cloud_control_resource(site):
     state = {"TopicArn": TOPIC, "Protocol": "https", "Endpoint": HOOK}
     site.apply(manifest("CloudControlResource", "s", typeName=SUBSCRIPTION, desiredState=state))
     assert (site.reason("CloudControlResource/s"), made(site)) == ("Conflict", before)
+
+
+@pytest.mark.parametrize("adopts", [False, True])
+def test_a_tenant_is_not_told_the_arn_of_another_namespaces(site, adopts):
+    role = site.client("iam").create_role(RoleName="konverge-pay", AssumeRolePolicyDocument=trust())["Role"][
+        "Arn"
+    ]
+    site.apply(
+        ours(), manifest("AWSProvider", "p", region="us-east-1", roleArn=role, allowedNamespaces=["pay"])
+    )
+    [arn], tenants = made(site), f"pay/{LABEL}"
+    annotations = {"konverge/adopt": arn} if adopts else None
+    site.apply(ours(annotations, providerRef={"name": "p"}), key="namespaces/pay/s.yaml")
+    assert "another namespace" in site.message(tenants).lower()
+    assert (arn in json.dumps(site.status(tenants))) == adopts
 
 
 def test_another_endpoint_is_created(site):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from konverge.model.data import Tags
+from konverge.model.data import Tags, canonical
 from konverge.model.errors import Conflict
 from konverge.model.kind import Kind, Live, Probe
 from konverge.model.manifest import Key
@@ -62,6 +62,9 @@ def is_hidden_from(record: Record, live: Live) -> bool:
 def explain_claim(name: str, holder: Key, record: Record) -> str:
     key, is_hidden = record.key, record.is_tenant and holder.namespace != record.key.namespace
     who = "another namespace" if is_hidden else holder.label
+    if is_hidden and name not in canonical([record.manifest.spec, record.manifest.policy.adopt]):
+        # What AWS calls it is not the tenant's to see.
+        name = "That resource"
     conflict = f"{name} belongs to {who}. Choose another name, or keep one manifest"
     # Two environments that share an AWS name by mistake must not be told to take it from each other.
     if holder == key or holder.named(key.name) != key or record.instance.binding:

@@ -24,7 +24,7 @@ from konverge.observe.assessment import Assessment, unexpected
 from konverge.observe.secret_outputs import storable_outputs
 from konverge.observe.secret_values import SecretValues
 from konverge.observe.share_tag import share_tag
-from konverge.runtime.claims import claim_on
+from konverge.runtime.claims import claim_on, name_to_claim
 from konverge.runtime.deployment import Deployment
 from konverge.secrets.paths import masked, quotes_a_key, withheld
 from konverge.secrets.values import Versions
@@ -80,7 +80,7 @@ def _check_owner(deployment: Deployment, tenants: "Tenants | None", a: Assessmen
     assert a.kind
     assert a.place
     if (live := a.live) and not (a.is_ours or RESOURCE_TAG in live.tags or a.record.manifest.policy.observe):
-        claim = claim_on(a.place, a.kind, live.name or live.identifier)
+        claim = claim_on(a.place, a.kind, name_to_claim(live))
         holder = (
             tenants.claimant(a, claim) if tenants and a.record.is_tenant else deployment.store.claimant(claim)
         )

@@ -37,7 +37,7 @@ from konverge.reconcile import writes
 from konverge.reconcile.calls import Calls
 from konverge.reconcile.job import Job
 from konverge.references.parents import item_keys
-from konverge.runtime.claims import drop_claim, hold_claim, try_claims
+from konverge.runtime.claims import drop_claim, hold_claim, name_to_claim, try_claims
 from konverge.store.state import Store
 
 
@@ -162,7 +162,7 @@ def _noted(record: Record, s: Situation, decision: Decision) -> Record:
 
 
 def _name_of(job: Job, live: Live) -> str:
-    return live.name or job.record.instance.aws_name or live.identifier
+    return name_to_claim(live, job.record.instance.aws_name)
 
 
 def _binds(a: Assessment, s: Situation, decision: Decision) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import compress
 
 from konverge.model.errors import Conflict, Retryable
-from konverge.model.kind import Kind
+from konverge.model.kind import Kind, Live
 from konverge.model.record import Record
 from konverge.model.state import AccountRegion
 from konverge.store.state import Store
@@ -16,6 +16,11 @@ _MAX_NAME = 900
 
 def claim_on(place: AccountRegion, kind: Kind, name: str) -> str:
     return f"{place.scope} {kind.aws_type}/{name}".encode()[:_MAX_NAME].decode(errors="ignore")
+
+
+def name_to_claim(live: Live, wanted: str | None = None) -> str:
+    """A slot has many spellings, so its name serves only while a create would find it free."""
+    return live.identifier if live.fills_slot else live.name or wanted or live.identifier
 
 
 def hold_claim(store: Store, record: Record, kind: Kind, name: str | None) -> None:

@@ -383,7 +383,7 @@ class CloudControlKind(Kind, Polls, Lists, Generated, GuardsData, MakesPrincipal
         live = Live(
             identifier=with_digests(identifier),
             name=identifier if name and not self._slot else name,
-            fills_slot=bool(self._slot),
+            fills_slot=bool(self._slot and self._slot.is_filled_by(fields)),
             fields=fields,
             tags=self._marks.read(fields.get(self._marks.name)) if self._marks else {},
             outputs=outputs_of(self.type, identifier, fields),

@@ -19,6 +19,9 @@ FORMS: dict[str, dict[str, str]] = {
     "ApiGatewayV2::Integration": {"IntegrationId": "{id:.7}"},
     "ApiGatewayV2::Route": {"RouteId": "{id:.7}"},
     "ApplicationAutoScaling::ScalableTarget": {"Id": "{ResourceId}|{ScalableDimension}|{ServiceNamespace}"},
+    "ApplicationAutoScaling::ScalingPolicy": {
+        "Arn": "{start}scalingPolicy:{uuid}:resource/{ServiceNamespace}/{ResourceId}:policyName/{PolicyName}"
+    },
     "CertificateManager::Certificate": {"CertificateArn": "{start}certificate/{uuid}"},
     "CloudFront::Distribution": {"Id": "E{ID:.13}", "DomainName": "d{id:.13}.cloudfront.net"},
     "CloudWatch::Alarm": {"Arn": "{start}alarm:{name}"},
@@ -100,6 +103,7 @@ FORMS: dict[str, dict[str, str]] = {
 }
 ARN_SERVICES = {
     "ApiGatewayV2": "apigateway",
+    "ApplicationAutoScaling": "autoscaling",
     "CertificateManager": "acm",
     "Cognito": "cognito-idp",
     "EFS": "elasticfilesystem",
