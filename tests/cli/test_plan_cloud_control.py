@@ -84,3 +84,10 @@ def test_another_resources_arn_in_the_spec_does_not_renew_its_own(edit):
         return manifest("EventBridgeEventBus", "b", name="b", deadLetterConfig=queue)
 
     assert edit(bus("one"), bus("two"), "arn") == ("none", [])
+
+
+def test_adopting_another_manifests_slot_is_a_conflict(site, plan, project):
+    site.apply(ours(POLICY))
+    rival = ours(POLICY, "rival", {"konverge/adopt": site.status(IT)["identifier"]})
+    change = changes(plan(project("b.yaml", rival), "-o", "json", code=1))["CloudControlResource/rival"]
+    assert change["action"] == "conflict"

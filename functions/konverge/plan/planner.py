@@ -30,7 +30,7 @@ from konverge.plan.taking import stop_takers
 from konverge.references.graph import Graph
 from konverge.references.records import Records
 from konverge.removals.guards import Review, is_due
-from konverge.runtime.claims import claim_on
+from konverge.runtime.claims import claim_on, name_to_claim
 from konverge.runtime.deployment import Deployment
 
 
@@ -252,4 +252,4 @@ def _successors(simulation: Simulation) -> Iterable[Record]:
 
 def _claimed_name(a: Assessment) -> str | None:
     wanted = a.probe.name if a.probe else None
-    return (a.live.name or wanted or a.live.identifier) if a.live else wanted
+    return name_to_claim(a.live, wanted) if a.live else wanted
