@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import boto3
 from botocore import exceptions as aws
@@ -28,6 +28,9 @@ from konverge.store.inbox import Inbox
 from konverge.store.rounds import Rounds
 from konverge.store.sources import Sources
 from konverge.store.table import NewerFormat
+
+if TYPE_CHECKING:
+    from konverge.runtime.deployment import Deployment
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -70,6 +73,15 @@ class Remote:
     def reach(self, route: Route) -> Reach:
         """Clients for an account and region, from the caller's credentials or a role that they can assume."""
         return Accounts(self.botocore).at(route, retries=True)
+
+    def engine(self) -> "Deployment":
+        """The deployment as the engine sees it, with the caller's credentials."""
+        # Imported here because the engine would slow every other method down.
+        from konverge.runtime.deployment import Deployment
+
+        deployment = Deployment(self.settings, self.botocore)
+        deployment.store = self.store
+        return deployment
 
     @cached_property
     def s3(self) -> Any:

@@ -21,10 +21,10 @@ from konverge.model.text import some
 from konverge.observe.assessment import Assessment
 from konverge.plan import field_changes
 from konverge.plan.changes import REMOVALS, UNFORESEEN, Action, PlannedChange
-from konverge.plan.doubts import note_doubts
 from konverge.plan.failures import mark_failures
 from konverge.plan.guardrails import note_reports
 from konverge.plan.pruning import note_pruning
+from konverge.plan.renewals import note_renewals
 from konverge.plan.simulation import Simulation
 from konverge.plan.taking import stop_takers
 from konverge.references.graph import Graph
@@ -77,7 +77,7 @@ class Planner:
         for key, planned in planned_changes.items():
             if pause := after[key].pause_at(now):
                 _note_pause(planned, pause)
-        note_doubts(simulation)
+        note_renewals(simulation)
         note_pruning(self.deployment, simulation)
         note_reports(planned_changes, self.records, simulation.graph, self.deployment.settings)
         return [planned_changes[key] for key in sorted(planned_changes)]

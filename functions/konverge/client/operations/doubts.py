@@ -14,11 +14,9 @@ def doubts_of(remote: Remote, uploads: UploadSet) -> dict[str, str]:
         return {}
     # Imported here because the engine would slow every other method down.
     from konverge.ingest.doubts import doubt_of
-    from konverge.runtime.deployment import Deployment
     from konverge.runtime.messages import Changed
 
-    deployment, doubts = Deployment(remote.settings, remote.botocore), {}
-    deployment.store = remote.store
+    deployment, doubts = remote.engine(), {}
     for upload in (each for each in uploads.uploads if each.source in dropping):
         source, hint = uploads.now.ingested[upload.source], Changed(name=upload.source, expired=False)
         if uploads.now.tenant:

@@ -46,7 +46,7 @@ class Plan:
     paused: bool
     """Whether the whole deployment is paused."""
     foreign_sources: Sequence[str] = ()
-    """Another repository's, which `apply` would refuse to touch. It is no error, so that a fork can plan."""
+    """Those that `apply` would refuse as maybe another repository's. It is no error, so a fork can plan."""
 
     @cached_property
     def changes(self) -> list[PlannedChange]:
@@ -143,10 +143,8 @@ def _among(records: Mapping[Key, Record], keys: list[Key]) -> dict[Key, Record]:
 def planning(remote: Remote, now: Declarations, state: Snapshot) -> Iterator["Planner"]:
     # Imported here because the engine would slow every other method down.
     from konverge.plan.planner import Planner
-    from konverge.runtime.deployment import Deployment, logger
+    from konverge.runtime.deployment import logger
 
-    deployment = Deployment(remote.settings, remote.botocore)
-    deployment.store = remote.store
     invalid = {name for name, source in now.ingested.items() if not source.valid}
     # A version that is valid and not ingested yet is about to end its source's holds.
     blocking = (
@@ -157,7 +155,7 @@ def planning(remote: Remote, now: Declarations, state: Snapshot) -> Iterator["Pl
     handler = logger.registered_handler
     stream, handler.stream = handler.stream, sys.stderr  # type: ignore[attr-defined]
     try:
-        yield Planner(deployment, state.records, state.controls, invalid, blocking, ledger, unread)
+        yield Planner(remote.engine(), state.records, state.controls, invalid, blocking, ledger, unread)
     finally:
         handler.stream = stream  # type: ignore[attr-defined]
 

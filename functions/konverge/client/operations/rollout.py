@@ -60,7 +60,9 @@ class Rollout:
 
     def _row(self, key: Key, records: Mapping[Key, Record], paused: Record | None) -> Row:
         record, before = records.get(key), self._uploads.records.get(key)
-        home = self._uploads.homes.get(key) or (record.declared.current.source if record else "its source")
+        home = self._uploads.homes.get(key) or (record and record.declared.current.source)
+        if not home:
+            return Row(Reason.CONFLICT, "Someone has removed it")
         if record is None or home not in record.declared.sources or record.declared.removal:
             return Row(Reason.CONFLICT, f"Someone has changed {home}, which no longer declares it")
         if (holder := record.declared.current.source) != home and not record.declared.released:

@@ -8,7 +8,7 @@ from konverge.plan.changes import UPDATES
 from konverge.plan.simulation import Simulation
 
 
-def note_doubts(simulation: Simulation) -> None:
+def note_renewals(simulation: Simulation) -> None:
     judged = simulation.judged
     updated = {key for key, (planned, _) in judged.items() if planned.action in UPDATES and planned.fields}
     users = grouped(
