@@ -108,24 +108,77 @@ def test_naming_the_project_once_takes_over_unchanged_files_too(konverge, projec
     assert "3 resources Ready" in konverge("apply", "infra", "--wait").err
 
 
-@pytest.mark.parametrize(("first", "second"), [(None, SHOP), (SHOP, None)])
-def test_without_a_remote_on_either_side_nothing_is_refused(
-    konverge, project, site, check_out, first, second
-):
-    for number, url in enumerate((first, second)):
+def test_an_object_without_a_digest_gets_one(konverge, project, site, check_out):
+    for number, url in enumerate((None, None, SHOP)):
         check_out(url)
         konverge("apply", project("infra/a.yaml", role(description=str(number))), "--wait")
     assert metadata(site)["konverge-repository"] == repository_of(check_out(SHOP))
 
 
-def test_a_rollback_and_a_delete_by_name_leave_the_owner(konverge, project, site, check_out, shop):
-    owner = repository_of(check_out(BILLING))
+@pytest.mark.parametrize("lacking", ["git", "origin"])
+@pytest.mark.parametrize("command", [("apply", "infra", "--prune"), ("delete", "infra", "--yes")])
+def test_a_checkout_of_unknown_origin_must_name_the_project(
+    konverge, project, site, check_out, shop, monkeypatch, lacking, command
+):
+    check_out(BILLING if lacking == "git" else None)
+    project("infra/a.yaml", role("a"), role("spare"))
+    if lacking == "git":
+        monkeypatch.setenv("PATH", "")
+    since = len(site.cloud.calls)
+    said = konverge(*command, code=1).err
+    assert all(words in said for words in ("cannot tell which git repository", "origin", "--project build"))
+    assert [call for call in site.cloud.calls[since:] if call.is_write] == []
+    konverge(*command, "--project", "build")
+
+
+def test_a_checkout_of_unknown_origin_leaves_the_digests(konverge, project, site, check_out, shop):
+    before = metadata(site)["konverge-repository"]
+    check_out(None)
     project("infra/a.yaml", role("a", description="new"), role("spare"))
     konverge("apply", "infra/a.yaml", "--project", "build", "--wait")
-    check_out(SHOP)
+    assert metadata(site)["konverge-repository"] == before
+    since = len(site.cloud.calls)
+    konverge("apply", "infra/a.yaml", "--project", "build")
+    assert "PutObject" not in [call.operation for call in site.cloud.calls[since:]]
+
+
+def test_a_linked_worktree_and_another_users_checkout_are_known(check_out, monkeypatch):
+    identity = repository_of(main := check_out(SHOP))
+    author = ["-c", "user.name=a", "-c", "user.email=a@git.invalid"]
+    subprocess.run(["git", *author, "commit", "-qm", "a", "--allow-empty"], check=True)
+    subprocess.run(["git", "worktree", "add", "-q", "../linked"], check=True)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert identity
+    assert repository_of(main) == repository_of(main.with_name("linked")) == identity
+
+
+def test_naming_the_project_locks_nobody_out(konverge, project, site, check_out, shop):
+    for url, options in (("git@alias:acme/shop.git", ("--project", "build")), (SHOP, ())):
+        check_out(url)
+        project("infra/a.yaml", role("a", description=url), role("spare"))
+        project("infra/new.yaml", role("new", description=url))
+        konverge("apply", "infra/a.yaml", "infra/new.yaml", *options, "--wait")
+    assert len(metadata(site)["konverge-repository"].split(",")) == 2
+    check_out(BILLING)
+    assert REFUSED in konverge("apply", project("infra/new.yaml", role("new")), code=1).err
+
+
+def test_a_full_list_keeps_the_first_repositories_and_the_latest(konverge, project, site, check_out, shop):
+    digests = [metadata(site)["konverge-repository"]]
+    for number in range(8):
+        digests.append(repository_of(check_out(f"git@alias{number}:acme/shop.git")))
+        konverge("apply", project("infra/a.yaml", role("a"), role("spare")), "--project", "build")
+    assert metadata(site)["konverge-repository"].split(",") == [*digests[:7], digests[-1]]
+
+
+def test_a_rollback_and_a_delete_by_name_leave_the_digests(konverge, project, site, check_out, shop):
+    digests = ",".join(repository_of(check_out(url)) for url in (SHOP, BILLING))
+    project("infra/a.yaml", role("a", description="new"), role("spare"))
+    konverge("apply", "infra/a.yaml", "--project", "build", "--wait")
+    check_out(None)
     for command in (("rollback", SOURCE), ("delete", "iamrole", "spare", "--yes")):
         konverge(*command)
-        assert metadata(site)["konverge-repository"] == owner
+        assert metadata(site)["konverge-repository"] == digests
 
 
 def test_the_check_reads_no_object_twice(konverge, project, site, shop):

@@ -95,8 +95,9 @@ def advice(plan: Plan) -> Iterator[str]:
         yield "This drops declarations, so apply needs --prune."
     if foreign := len(plan.foreign_sources):
         yield (
-            f"This overwrites or removes {count(foreign, 'file')} from another git repository, so apply "
-            "would refuse it here. Unless this is a fork of that one, give each repository its own --project."
+            f"This overwrites or removes {count(foreign, 'file')} from another git repository, or git cannot "
+            "tell this checkout's origin, so apply would refuse it here. Unless this is the same repository "
+            "or a fork, give each repository its own --project."
         )
     if plan.changes and not plan.digest:
         yield "Not all of it can be foreseen, so it has no digest for apply --plan."

@@ -15,7 +15,7 @@ INBOX = "inbox/"
 SUFFIXES = (".yaml", ".yml", ".json")
 # Object metadata that `apply` sets, to the way in which the content reached it.
 WRITTEN_BY_APPLY = "konverge-apply"
-# Object metadata that `apply` sets, to a digest of the address of the git repository that it ran in.
+# Object metadata that `apply` sets: digests of the git repositories that may change it, with commas.
 REPOSITORY = "konverge-repository"
 _MAX_KEY_BYTES = 1024
 

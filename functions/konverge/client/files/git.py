@@ -16,9 +16,15 @@ def git_root(folder: Path) -> Path | None:
 
 
 def repository_of(root: Path) -> str | None:
-    """A digest of the `origin` remote. The root commit would not do, since a shallow clone lacks it."""
-    url = git(root, "remote", "get-url", "origin") if git_root(root) else ""
-    return hashlib.sha256(_normalised(url).encode()).hexdigest()[:32] if url else None
+    """A digest of the `origin` remote. The root commit would not do, since a shallow clone lacks it.
+
+    It is None outside git, and empty in a checkout whose origin cannot be told.
+    """
+    if not git_root(root):
+        return None
+    # With --git-dir, git also reads a checkout that another user owns, as in a container. This runs no hook.
+    url = git(root, "--git-dir=.git", "remote", "get-url", "origin")
+    return url and hashlib.sha256(_normalised(url).encode()).hexdigest()[:32]
 
 
 def _normalised(url: str) -> str:
@@ -30,7 +36,7 @@ def _normalised(url: str) -> str:
 
 
 def git(root: Path, *arguments: str) -> str:
-    """Empty if git is missing or fails, since an apply does not need it."""
+    """Empty if git is missing or fails."""
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(

@@ -96,7 +96,7 @@ class Placement:
         return self._folder_keys[folder]
 
     def repository_for(self, source: str) -> str | None:
-        """The git repository whose files have been placed in that source's project."""
+        """`repository_of` the folder whose files have been placed in that source's project."""
         return next((each for top, each in self._repositories.items() if source.startswith(top)), None)
 
     def _root(self, folder: Path, existing: Collection[str]) -> Path:

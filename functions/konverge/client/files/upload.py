@@ -122,11 +122,12 @@ class UploadSet:
     def edited_sources(self) -> list[str]:
         return [upload.source for upload in self.uploads if not upload.unchanged]
 
-    def take_over(self) -> None:
-        """Has another repository's unchanged files sent again, so that --project is needed only once."""
-        unchanged = {upload.source: upload for upload in self.uploads if upload.file and upload.unchanged}
-        for source in self.repositories.to_take_over(unchanged):
-            unchanged[source].unchanged = False
+    def join_repositories(self) -> None:
+        """Has unchanged files sent again to gain our digest, so that --project is needed only once."""
+        unchanged = [upload for upload in self.uploads if upload.file and upload.unchanged]
+        joining = in_parallel(self.repositories.joins, [upload.source for upload in unchanged])
+        for upload, joins in zip(unchanged, joining, strict=True):
+            upload.unchanged = not joins
 
     def changed(self) -> set[Key]:
         return {key for upload in self.uploads for key in _changed(upload, self.records)} - self.bystanders

@@ -98,7 +98,7 @@ def apply_uploads(
     for key, target in dangling_references(uploads):
         listener.warning(f"{key.label} refers to {target.label}, which nothing declares")
     patience, rows = Patience(client.timeout), None
-    uploads.take_over()
+    uploads.join_repositories()
     versions = _carry_out(remote, uploads, patience, listener)
     moving = {key for key, record in uploads.records.items() if record.declared.moves_to}
     if uploads.dropped.keys() - moving - uploads.renamed - set(consent.granted if consent else ()):
