@@ -103,6 +103,20 @@ def test_an_edit_of_a_functions_variable_keeps_the_password(estate, adopted, kon
     assert leaks(site) == []
 
 
+def test_a_secret_in_one_target_leaves_the_others_editable(estate, adopted, konverge, project, site):
+    queue, secret = "arn:aws:sqs:us-east-1:123456789012:", json.dumps({"password": PASSWORD})
+    targets = [{"Id": name, "Arn": queue + name, "Input": text} for name, text in (("a", secret), ("b", "1"))]
+    estate.resource("AWS::Events::Rule", Name="r", ScheduleExpression="rate(1 hour)", Targets=targets)
+    document = adopted("EventBridgeRule")
+    assert annotations(document)[IGNORE] == "targets[a].input"
+    first, second = sorted(document["spec"]["targets"], key=lambda each: each["id"])
+    first["arn"], second["input"] = queue + "c", "2"
+    konverge("apply", project("a.yaml", document), "--approve", "--yes", "--wait")
+    found = {each["Arn"]: each["Input"] for each in model(site, "AWS::Events::Rule")["Targets"]}
+    assert found == {queue + "c": secret, queue + "b": "2"}
+    assert leaks(site) == []
+
+
 def test_pull_copies_drift_beside_a_withheld_value_and_not_that(estate, adopted, konverge):
     register(estate, container("web"))
     adopted("ECSTaskDefinition")
@@ -136,6 +150,11 @@ def test_a_wide_ignore_still_works_and_a_plan_says_that_an_edit_is_lost(estate, 
         ({"a": [{"headerName": "X-Key", "headerValue": PLACEHOLDER}]}, "a[X-Key].headerValue"),
         ({"a": [{"name": "x]", "value": PLACEHOLDER}]}, "a.value"),
         ({"a": [{"apiKey": PLACEHOLDER}]}, "a.apiKey"),
+        ({"a": [{"arn": "arn:aws:sqs:::q", "id": "x", "input": PLACEHOLDER}]}, "a[x].input"),
+        ({"a": [{"hostname": "h", "name": "x", "value": PLACEHOLDER}]}, "a[x].value"),
+        ({"a": [{"id": 1, "value": PLACEHOLDER}]}, "a.value"),
+        ({"a": [{"vpcId": "vpc-0a1b2c3d", "value": PLACEHOLDER}]}, "a.value"),
+        ({"a": [{"busName": "b", "id": "x", "v": PLACEHOLDER}, {"busName": "b", "id": "y"}]}, "a[x].v"),
     ],
 )
 def test_the_narrowest_path(fields, path):
@@ -268,6 +287,13 @@ def test_a_key_in_a_subscriptions_url_is_withheld(estate, konverge):
         (f"https://login.example.com/{UUID(KEY)}/v2.0", False),
         ("https://sqs.us-east-1.amazonaws.com/123456789012/Shop-Jobs4A7E3555-Zk3vQ9xT1bLw", False),
         (f"https://oidc.eks.us-east-1.amazonaws.com/id/{KEY}", False),
+        (f"https://vstoken.dev.azure.com/{UUID(KEY)}", False),
+        (f"https://login.microsoftonline.com/{UUID(KEY)}", False),
+        (f"https://auth-eu.example.com/realms/{UUID(KEY)}", False),
+        (f"https://auth.example.com/hooks/{UUID(KEY)}", True),
+        (f"https://login.example.com/{UUID(KEY)}?code={UUID(KEY)}", True),
+        (f"https://token.example.com/{KEY}", True),
+        (f"https://authors.example.com/{UUID(KEY)}", True),
         (f"https://registry.example.com/v2/app/manifests/sha256:{KEY * 2}", False),
         (f"https://b.s3.eu-west-1.amazonaws.com/assets/{KEY}/index.html", False),
         (f"s3://b/assets/{KEY}", False),

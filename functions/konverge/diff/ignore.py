@@ -9,14 +9,15 @@ from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from konverge.diff.items import matching_items
+from konverge.diff.items import identifying, matching_items, tells_apart
 from konverge.model.data import Json, Location, canonical, under
 from konverge.model.secret import PLACEHOLDER, UNKNOWN
 
 _STEP = re.compile(r"([^.\[\]]+)(?:\[([^\]]*)\])?")
 # A path has no way to quote other characters.
 _WRITABLE = re.compile(r"[\w/@-]+")
-_ITEM_NAME = re.compile(r"[\w/@. -]+")
+# An id such as `vpc-0a1b2c3d` will not do, since export may turn it into a reference.
+_ITEM_NAME = re.compile(r"(?![a-z]+-(?=.*[0-9])[0-9a-z]{8,}$)[\w/@. -]+")
 
 
 class Step(NamedTuple):
@@ -62,13 +63,17 @@ def narrowest_path(fields: Json, at: Location) -> str:
     for step in at:
         if isinstance(value, dict) and _WRITABLE.fullmatch(str(step)):
             path, value = f"{path}.{step}", value.get(step)
-        elif isinstance(value, list) and isinstance(value := value[int(step)], dict):
-            names = (str(value[key]) for key in sorted(value) if key.lower().endswith(("name", "key")))
-            name = value.get("name") or next(names, "")
-            path += f"[{name}]" if name != PLACEHOLDER and _ITEM_NAME.fullmatch(str(name)) else ""
+        elif isinstance(items := value, list) and isinstance(value := items[int(step)], dict):
+            path += _selector(value, [item for item in items if isinstance(item, dict)])
         else:
             break
     return path.removeprefix(".")
+
+
+def _selector(item: Json, among: list[Json]) -> str:
+    members = sorted(identifying(item), key=lambda member: not tells_apart(member, among))
+    names = (name for member in members if isinstance(name := item[member], str) and name != PLACEHOLDER)
+    return next((f"[{name}]" for name in names if _ITEM_NAME.fullmatch(name)), "")
 
 
 def with_live_values(fields: Json, live: Json, ignored: Sequence[str]) -> Json:
@@ -84,7 +89,11 @@ def _take(ours: Json, theirs: Json, steps: Sequence[Step], may_drop: bool) -> No
     step, *deeper = steps
     mine, actual = ours.get(step.name), theirs.get(step.name)
     if isinstance(mine, list) and (deeper or step.item):
-        for item, live in _pairs(mine, actual if isinstance(actual, list) else [], deeper):
+        lists = [mine, actual if isinstance(actual, list) else []]
+        # An item that the path names is matched by that name, whatever else in it has been edited.
+        named = [list(filter(step.chooses, items)) for items in lists]
+        left, right = named if step.item and all(named) else lists
+        for item, live in _pairs(left, right, deeper):
             if step.chooses(item):
                 for inner in [deeper] if deeper else [[Step(name, None)] for name in item | live]:
                     _take(item, live, inner, may_drop=True)

@@ -1,7 +1,7 @@
 """Matching the items of a manifest's list with AWS's, for any kind."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 _IDENTIFYING = re.compile(r"(?i)(name|id|key|region|arn)$")
@@ -21,8 +21,8 @@ def matching_items(
 ) -> list[tuple[Any, Any]]:
     """By a member that tells the items apart, or else by all members. Those in `but_for` may differ."""
     first = ours[0] if ours and all(isinstance(item, dict) for item in (*ours, *theirs)) else {}
-    for name in sorted(first.keys() - but_for, key=lambda name: (not name.lower().endswith("name"), name)):
-        if _IDENTIFYING.search(name) and _tells_apart(name, ours) and _tells_apart(name, theirs):
+    for name in identifying(first.keys() - but_for):
+        if tells_apart(name, ours) and tells_apart(name, theirs):
             by_value = {item[name]: item for item in theirs}
             return [(item, by_value[item[name]]) for item in ours if item[name] in by_value]
     pairs, left = [], list(theirs)
@@ -33,5 +33,11 @@ def matching_items(
     return pairs
 
 
-def _tells_apart(name: str, items: list[Any]) -> bool:
+def identifying(members: Iterable[str]) -> list[str]:
+    """Those that may say which item this is, the likeliest first."""
+    names = filter(_IDENTIFYING.search, members)
+    return sorted(names, key=lambda name: (name.lower() != "name", not name.lower().endswith("name"), name))
+
+
+def tells_apart(name: str, items: list[Any]) -> bool:
     return len({item[name] for item in items if isinstance(item.get(name), str | int)}) == len(items)

@@ -54,6 +54,11 @@ _URL = re.compile(r"""https?://([^\s"'/?#]+)([^\s"'?#]*)([^\s"']*)""")
 _NAMING_HOST = re.compile(
     r"oidc[.-].*|(?!.*\.(execute-api|elb|compute(-1)?)\.).*\.(amazonaws\.com(\.cn)?|aws\.amazon\.com)"
 )
+# An identity provider's host, with a path that is only its tenant.
+_ISSUER = re.compile(
+    r"(login|signin|sso|sts|o?auth2?|id|idp|identity|issuer|accounts?|[a-z]*token)[.-][^/]*"
+    rf"(/(realms|tenants?|orgs?))?/{_UUID.pattern}"
+)
 _DIGEST = re.compile(r"(sha[0-9]+:|/(commits?|blob|tree|raw)/)[0-9a-f]{40,}")
 _AWS_ID = re.compile(
     r"[a-z]+(-[a-z]+)?-0[0-9a-f]{16}|[a-z]{2}(-gov)?-(north|south|east|west|central)+-[0-9][a-z]?"
@@ -91,7 +96,7 @@ def looks_generated(text: str) -> bool:
 
 def _has_url_with_key(text: str) -> bool:
     for host, path, query in _URL.findall(text):
-        telling = query if _NAMING_HOST.fullmatch(host) else path + query
+        telling = query if _NAMING_HOST.fullmatch(host) or _ISSUER.fullmatch(host + path) else path + query
         parts = _URL_PARTS.split(_DIGEST.sub("", telling))
         # A webhook ends with its key. Elsewhere a UUID is an id, such as an issuer's tenant.
         if any(map(_is_random, parts)) or _UUID.fullmatch(parts[-1]):
