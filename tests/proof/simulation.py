@@ -298,6 +298,10 @@ class Simulation:
             self._teams.declare_what_was_lost()
             # Until a sweep starts the recovery, the status objects from before look right.
             self._lab.box.sweep()
+            if user.ever_paused:
+                # A request for a resource that has not been recovered yet is refused.
+                self._lab.wait(600)
+                self.sweep()
         self._resume_all()
         self._dismiss_crowd()
         # A replacement cannot be expected to finish without its blueprint and its share.
