@@ -14,6 +14,7 @@ from konverge.model.secret import HIDDEN, NO_KEY, OPENING, DigestKey, unversione
 from konverge.model.spec import Shape
 from konverge.model.state import AccountRegion, Applied
 from konverge.secrets.free_text import hiding, is_sealed_from, outsiders_text, sealed, with_private_text
+from konverge.secrets.masking import guarded
 from konverge.secrets.paths import noting, noting_sent, shows_a_secret, touches_secret
 from konverge.secrets.seals import is_seal, is_seal_of, seal
 
@@ -123,6 +124,17 @@ def drifted(delta: Delta, target: Target, applied: Applied) -> list[str]:
 def yielding(target: Target, live: Live, ignored: Sequence[str]) -> Target:
     """With the live values of paths that are left to others, for APIs that take every field each time."""
     return replace(target, fields=with_live_values(target.fields, live.fields, ignored), ignored=ignored)
+
+
+def as_newest(live: Live, ignored: Sequence[str]) -> Live:
+    """As if our revision had the newest one's values at these paths, so that a write guards them as usual."""
+    if live.newest is None:
+        return live
+    # It may have our secrets. A mask would take a rotated one for ours, and so put the old one back.
+    newest = guarded(live.newest, None) if live.unmasked else live.newest
+    # One level down, a value that the newest lacks counts as removed, and not as one that cannot be read.
+    merged = with_live_values({"at": live.fields}, {"at": newest}, [f"at.{path}" for path in ignored])
+    return replace(live, fields=merged["at"], unmasked=live.unmasked and as_newest(live.unmasked, ignored))
 
 
 def yielded(applied: Applied, live: Live, ignored: Sequence[str]) -> Applied:

@@ -94,6 +94,8 @@ class Live:
     """The ARN by which its tags can be written with no such update."""
     fills_slot: bool = False
     """AWS has room for no other, under any name."""
+    newest: Json | None = field(default=None, repr=False)
+    """The fields of its family's newest revision, whoever's that is. Writes take ignored values there."""
     adopted_as: str | None = None
     """Set by the engine: the user's name for it, if that is how it was found."""
     claimed_by: Key | None = None
@@ -154,6 +156,8 @@ class Target:
     """It gives an item up with no grace period, so an upload that declares it may still be on its way."""
     successor: Json | None = field(default=None, compare=False, repr=False)
     """For a delete: the fields of the instance that is to be created next."""
+    legacy: Json = field(default_factory=dict, compare=False, repr=False)
+    """For a create: what `Kind.legacy` gave for its predecessor."""
     replayed: bool = False
     """For a create: it was stored by an earlier pass."""
     outdated: bool = False
@@ -228,6 +232,8 @@ class Traits:
     """Status fields that move by themselves, and are not worth a wake-up."""
     altered_by_delete: tuple[str, ...] = ()
     """Fields that `delete` changes on its way. They are reset if the deletion is called off."""
+    inherited: tuple[str, ...] = ()
+    """Fields that `create` may take from `Kind.legacy`, so no update sets them while they are ignored."""
     pinned: tuple[str, ...] = ()
     """Fields that choose the type of resource, and so can never change."""
     name_in_calls: Callable[[str], str] = str
@@ -318,6 +324,10 @@ class Kind(Schema, ABC):
         """Whether a replacement can be created while the old one is still there."""
         name = self.aws_name(target.fields)
         return name is None or name != live.name
+
+    def legacy(self, outputs: Json, applied: Json, memo: Json) -> Json:
+        """What has to outlive it, for a successor. It goes into its memo ahead of each step of a deletion."""
+        return {}
 
     @abstractmethod
     def read(self, aws: Aws, probes: Sequence[Probe]) -> Mapping[str, Live]:

@@ -1,7 +1,7 @@
 """Writing to AWS. Each write is stored in the state table first, with its token."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from uuid import uuid4
@@ -11,6 +11,7 @@ from konverge.lifecycle import pending
 from konverge.lifecycle.decisions import Update
 from konverge.lifecycle.ownership import explain_claim
 from konverge.lifecycle.situation import Situation
+from konverge.lifecycle.updates.legacy import legacy_for, with_legacy
 from konverge.lifecycle.updates.unknown_settings import unknown_settings
 from konverge.model.abilities import within
 from konverge.model.data import digest, present
@@ -25,6 +26,7 @@ from konverge.reconcile.calls import Calls
 from konverge.reconcile.job import Job
 from konverge.reconcile.slots import OVERDUE_SECONDS
 from konverge.runtime.claims import claim_on, drop_claim, hold_claim
+from konverge.secrets.free_text import without_quotes_of
 
 
 def create(job: Job, calls: Calls, s: Situation, target: Target) -> None:
@@ -39,6 +41,7 @@ def create(job: Job, calls: Calls, s: Situation, target: Target) -> None:
         _take(job, calls.kind, result)
         return
     job.announce(creating)
+    target = replace(target, legacy=legacy_for(s.record, calls.kind), ignored=s.record.manifest.policy.ignore)
     try:
         result = _send(job, lambda token: calls.create(replace(target, token=token)), earlier)
     except Failure:
@@ -57,7 +60,8 @@ def update(job: Job, calls: Calls, s: Situation, decision: Update) -> None:
     target = Target(decision.target.fields, kept | delta.put_tags, ignored=ignore, taking_over=is_blank)
     target = replace(target, avoids_update=decision.target.avoids_update, memo=record.instance.memo)
     job.announce(pending.updating(record, s, decision, target, uuid4().hex, job.actor))
-    with _noting_refusal(job):
+    # `calls` knows only the text of our own revision.
+    with _noting_refusal(job, s.outsiders_text(live, live.newest or ())):
         result = _send(job, lambda token: calls.write(replace(target, token=token), live, delta))
         if not result.waiting:
             job.record = pending.update_accepted(job.record, s, calls.kind, decision)
@@ -67,7 +71,9 @@ def update(job: Job, calls: Calls, s: Situation, decision: Update) -> None:
 def delete(job: Job, calls: Calls, s: Situation, live: Live) -> str | None:
     """Returns the manifest for which the resource stays, if it does."""
     waits, spec = job.record.state.schedule.waits, job.record.manifest.native_spec
-    job.announce(pending.deleting(job.record, s, calls.kind, live, uuid4().hex))
+    job.announce(
+        pending.deleting(with_legacy(job.record, calls.kind, live), s, calls.kind, live, uuid4().hex)
+    )
     target = Target(spec, s.mark, memo=job.record.subject.memo)
     comes_first = s.record.retiring and not (s.record.leaving or s.record.instance.started)
     if comes_first:
@@ -146,11 +152,12 @@ def _take(job: Job, kind: Kind, result: WriteResult) -> None:
 
 
 @contextmanager
-def _noting_refusal(job: Job) -> Iterator[None]:
+def _noting_refusal(job: Job, private: Iterable[str] = ()) -> Iterator[None]:
     sent = job.record.state.write and job.record.state.write.update
     try:
         yield
     except Failure as failure:
+        failure.args = (without_quotes_of(private, str(failure)),)
         if not (noted := sent and pending.update_refused(job.record, sent, failure, time.time())):
             raise
         job.record = noted

@@ -176,6 +176,7 @@ def to_live(revision: Json, newest: Json) -> Live:
             "specHash": digest(content),
         },
         fingerprint=arn,
+        newest=(content if revision is newest else content_of(newest)) | {"name": name},
     )
 
 

@@ -28,8 +28,10 @@ _PAGES = {"PageSize": 100}
 _TOKEN_LENGTH = 36
 _DEFINITION = "taskDefinitionArn"
 _NAMESPACE = "serviceConnectConfiguration.namespace"
-# In the memo: the count that a deletion scaled down from.
-_FORMER_COUNT = "countBeforeDeletion"
+_COUNT = "desiredCount"
+_COUNTS = (_COUNT, "runningCount", "pendingCount")
+# In the memo: the count that a deletion scaled down from, and the one that the manifest had.
+_FORMER_COUNT, _DECLARED_COUNT = "countBeforeDeletion", "countDeclared"
 # ECS resolves names in these, and fills in defaults that depend on the cluster or the namespace.
 _RESPELT = (
     "platformVersion",
@@ -44,8 +46,8 @@ _RESPELT = (
 class Service(EcsKind):
     name = "ECSService"
     spec = ServiceSpec
-    outputs = ("serviceArn", "serviceName", "status", "taskDefinitionArn", "runningCount", "pendingCount")
-    traits = Traits(volatile_outputs=("runningCount", "pendingCount"), altered_by_delete=("desiredCount",))
+    outputs = ("serviceArn", "serviceName", "status", "taskDefinitionArn", *_COUNTS)
+    traits = Traits(volatile_outputs=_COUNTS, altered_by_delete=(_COUNT,), inherited=(_COUNT,))
     reads = actions("ecs", "DescribeServices", "DescribeServiceRevisions", "DescribeTaskDefinition")
     writes = (
         *TAGGING,
@@ -60,9 +62,9 @@ class Service(EcsKind):
             yield Finding((), "names no cluster", "add clusterRef or clusterName")
         if not spec.keys() & {_DEFINITION, "taskDefinitionRef"} and rollout.controller_of(spec) != "EXTERNAL":
             yield Finding((), "names no task definition", "add taskDefinitionRef or taskDefinitionArn")
-        if "desiredCount" in spec and _is_daemon(spec):
+        if _COUNT in spec and _is_daemon(spec):
             message = "left out: a DAEMON service runs one task on each instance"
-            yield Finding(("desiredCount",), message, "remove it", warning=True, drop=True)
+            yield Finding((_COUNT,), message, "remove it", warning=True, drop=True)
         if "launchType" in spec and spec.get("capacityProviderStrategy"):
             message = "AWS takes this or capacityProviderStrategy"
             yield Finding(("launchType",), message, "keep one of the two", warning=True)
@@ -83,6 +85,10 @@ class Service(EcsKind):
         if is_latest and rollout.controller_of(live.raw) != "ECS":
             return Verdict(same=True)
         return super().judge(change, live)
+
+    def legacy(self, outputs: Json, applied: Json, memo: Json) -> Json:
+        count = memo.get(_FORMER_COUNT) or outputs.get(_COUNT)
+        return {} if count is None else {_FORMER_COUNT: count, _DECLARED_COUNT: applied.get(_COUNT)}
 
     def lookup(self, aws: Aws, probe: Probe, wanted: str) -> Live | None:
         """An ARN or `cluster/name`. A name alone is looked for in the manifest's cluster."""
@@ -119,7 +125,7 @@ class Service(EcsKind):
     def create(self, aws: Aws, target: Target) -> WriteResult:
         request = as_request(target.fields)
         if not _is_daemon(request):
-            request.setdefault("desiredCount", 0)
+            request[_COUNT] = _first_count(target)
         if rollout.controller_of(request) == "EXTERNAL":
             request.pop("taskDefinition", None)
         with writing(aws) as ecs:
@@ -166,10 +172,9 @@ class Service(EcsKind):
         service, force = live.raw, bool(target.fields.get("forceDelete"))
         with writing(aws) as ecs:
             if not (force or _is_daemon(service)):
-                if service["desiredCount"]:
+                if service[_COUNT]:
                     ecs.update_service(**_address(live), desiredCount=0)
-                    memo = {_FORMER_COUNT: service["desiredCount"]} | service["memo"]
-                    return WriteResult(waiting="Scaling it to zero first", memo=memo)
+                    return WriteResult(waiting="Scaling it to zero first")
                 if left := service["runningCount"] + service["pendingCount"]:
                     return WriteResult(waiting=f"Waiting for its tasks to stop: {left} to go")
             ecs.delete_service(**_address(live), force=force)
@@ -259,11 +264,22 @@ def _own_fields_digest(target: Target) -> str:
     return digest({name: value for name, value in target.fields.items() if name not in target.ignored})
 
 
+def _owns_count(target: Target) -> bool:
+    return _COUNT in target.fields and _COUNT not in target.ignored
+
+
+def _first_count(target: Target) -> int:
+    """A count that is not edited may be a declared scaler's. If it is not, an update follows."""
+    own: int = target.fields.get(_COUNT, 0)
+    is_edited = _owns_count(target) and own != target.legacy.get(_DECLARED_COUNT)
+    return own if is_edited else int(target.legacy.get(_FORMER_COUNT, own))
+
+
 def _count_to_restore(target: Target, live: Live) -> Json:
     """After a deletion is called off, a count that the manifest does not own goes back to what it was."""
-    is_owned = "desiredCount" in target.fields and "desiredCount" not in target.ignored
     count = live.raw["memo"].get(_FORMER_COUNT)
-    return {"desiredCount": count} if count and not is_owned and not live.raw["desiredCount"] else {}
+    is_settled = _owns_count(target) or _is_daemon(live.raw) or live.raw[_COUNT]
+    return {_COUNT: count} if count and not is_settled else {}
 
 
 def _is_met(aws: Aws, change: Change) -> bool:
@@ -306,4 +322,4 @@ def _outside_deployments(changed: Json, delta: Delta, controller: str) -> Json:
 def _changed_by_others(service: Json) -> tuple[str, ...]:
     """An autoscaler may set the count, and another controller's next deployment sets what it deploys."""
     deployed = () if rollout.controller_of(service) == "ECS" else DEPLOYED
-    return tuple(name for name in ("desiredCount", *deployed) if service.get(name) not in (None, [], {}))
+    return tuple(name for name in (_COUNT, *deployed) if service.get(name) not in (None, [], {}))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from itertools import islice
 
 from botocore.exceptions import ClientError
@@ -65,7 +66,7 @@ class TaskDefinition(EcsKind):
 
     def read(self, aws: Aws, probes: Sequence[Probe]) -> Mapping[str, Live]:
         """ECS describes one revision a call. While the newest is ours, that is the only call."""
-        found = {p.identifier: to_live(raw, p.memo) for p in probes if (raw := _current(aws, p))}
+        found = {p.identifier: live for p in probes if (live := _current(aws, p))}
         for p in probes:
             if IN_USE in p.memo and p.identifier in found and (used := active_revision(aws, p.memo[IN_USE])):
                 found[p.identifier] = in_place_of(found[p.identifier], to_live(used, p.memo))
@@ -74,7 +75,7 @@ class TaskDefinition(EcsKind):
     def find(self, aws: Aws, probes: Sequence[Probe]) -> Iterable[Live]:
         for probe in probes:
             if probe.name and (newest := active_revision(aws, probe.name)):
-                yield to_live(next(_ours(aws, probe.name, probe.mark, "DESC"), newest), {})
+                yield _behind(newest, next(_ours(aws, probe.name, probe.mark, "DESC"), newest), {})
 
     def survey(self, aws: Aws) -> Listing:
         """The newest revision of each family."""
@@ -139,14 +140,21 @@ def _is_same_role(one: str, other: str) -> bool:
     return short(one) == short(other) and not (one.startswith("arn:") and other.startswith("arn:"))
 
 
-def _current(aws: Aws, probe: Probe) -> Json | None:
+def _current(aws: Aws, probe: Probe) -> Live | None:
     """Other people's revisions, such as a pipeline's, are passed over however many there are."""
     newest = active_revision(aws, family_of(probe.identifier))
     if newest and (newest["taskDefinitionArn"] == probe.identifier or is_marked(tags_in(newest), probe.mark)):
-        return newest
-    return active_revision(aws, probe.identifier) or next(
+        return to_live(newest, probe.memo)
+    ours = active_revision(aws, probe.identifier) or next(
         _ours(aws, probe.identifier, probe.mark, "DESC"), None
     )
+    return _behind(newest or ours, ours, probe.memo) if ours else None
+
+
+def _behind(newest: Json, ours: Json, memo: Json) -> Live:
+    """A read that lags may take an earlier revision for the newest."""
+    later = newest if newest["revision"] > ours["revision"] else ours
+    return replace(to_live(ours, memo), newest=to_live(later, memo).fields)
 
 
 def _ours(aws: Aws, bound: str, mark: Tags, order: str) -> Iterator[Json]:
@@ -180,4 +188,6 @@ def to_live(revision: Json, memo: Json) -> Live:
     for name, options in log_options(content).items():
         if name in memo.get("logsHere", ()) and options.get(_LOG_REGION) == arn.split(":")[3]:
             del options[_LOG_REGION]
-    return Live(arn, family, content, tags_in(revision), outputs, fingerprint=arn, raw=revision)
+    return Live(
+        arn, family, content, tags_in(revision), outputs, fingerprint=arn, newest=content, raw=revision
+    )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from konverge.diff.ignore import is_ignored
-from konverge.diff.three_way import as_last_applied, diff, drifted, last_applied, yielded, yielding
+from konverge.diff.three_way import as_last_applied, as_newest, diff, drifted, last_applied, yielded, yielding
 from konverge.lifecycle.decisions import Update
 from konverge.lifecycle.situation import Situation
 from konverge.lifecycle.updates.children import own_part, was_found
@@ -24,7 +24,9 @@ _MARK = f"tags.{PREFIX}"
 def difference(s: Situation, kind: Kind, live: Live, wanted: Target) -> Update:
     """The update that would make AWS match `wanted`. Its delta is empty if none is needed."""
     creating = _is_creating(s, kind)
-    ignored = [] if creating else s.record.manifest.policy.ignore
+    ignored = [
+        path for path in s.record.manifest.policy.ignore if not creating or path in kind.traits.inherited
+    ]
     # A value that may have been rotated is only reported.
     outdated = [
         it for it in s.outdated_secrets if it.is_in(wanted.fields) and not is_ignored(it.path, ignored)
@@ -91,7 +93,12 @@ def _is_creating(s: Situation, kind: Kind) -> bool:
 def _compared(s: Situation, kind: Kind, live: Live, wanted: Target, ignored: Sequence[str]) -> Update:
     target, applied, delta = _yielding_diff(s, kind, live, wanted, ignored)
     delta = delta.without(lambda path: _is_left_alone(s, kind, live, path, ignored))
-    return Update(target, live, delta, drifted(delta, target, applied), applies=wanted)
+    drift = drifted(delta, target, applied)
+    if ignored and live.newest is not None:
+        # After the comparison, since someone else's revision is no reason to write.
+        live = as_newest(live, s.record.manifest.policy.ignore)
+        target = _yielding_diff(s, kind, live, wanted, ignored)[0]
+    return Update(target, live, delta, drift, applies=wanted)
 
 
 def _yielding_diff(

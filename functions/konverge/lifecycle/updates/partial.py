@@ -124,7 +124,7 @@ def restoration(s: Situation, kind: Kind, live: Live, wanted: Target) -> Update:
 
     rotations = [path for path in back.delta.changes if any(under(path, leaf) for leaf in rotated)]
     repair = only(s, back, list(filter(differs, [*back.drifted, *rotations])))
-    unset = {leaf: dig(live.fields, leaf) for leaf in leaves if applied.fields.get(leaf) is None}
+    unset = {leaf: dig(back.live.fields, leaf) for leaf in leaves if applied.fields.get(leaf) is None}
     return replace(
         repair,
         target=replace(repair.target, fields=with_values(repair.target.fields, unset)),
