@@ -24,6 +24,7 @@ from konverge.model.kind import Probe, Target
 from konverge.model.ownership import MARK_KEYS, UID_TAG, mark_of
 from konverge.model.provider import Route
 from konverge.model.record import Record
+from konverge.model.secret import PLACEHOLDER, each_text
 from konverge.model.state import AccountRegion, Binding, Instance, Status
 from konverge.references.graph import Graph
 from konverge.references.records import Records
@@ -85,6 +86,7 @@ def check(kind, account, found):
 
     if kind.traits.marked:
         # As if konverge had made it, and then lost its state: it is searched for, and may be replaced.
+        document = each_text(document, lambda text: text.replace(PLACEHOLDER, "typed"))
         del document["metadata"]["annotations"]["konverge/adopt"]
         document["metadata"]["annotations"]["konverge/replace"] = "allow"
         # One that has no name is searched for by its mark, which a recording lacks.

@@ -156,8 +156,8 @@ class Target:
     """It gives an item up with no grace period, so an upload that declares it may still be on its way."""
     successor: Json | None = field(default=None, compare=False, repr=False)
     """For a delete: the fields of the instance that is to be created next."""
-    legacy: Json = field(default_factory=dict, compare=False, repr=False)
-    """For a create: what `Kind.legacy` gave for its predecessor."""
+    carryover: Json = field(default_factory=dict, compare=False, repr=False)
+    """For a create: what `Kind.carryover` gave for its predecessor."""
     replayed: bool = False
     """For a create: it was stored by an earlier pass."""
     outdated: bool = False
@@ -233,7 +233,7 @@ class Traits:
     altered_by_delete: tuple[str, ...] = ()
     """Fields that `delete` changes on its way. They are reset if the deletion is called off."""
     inherited: tuple[str, ...] = ()
-    """Fields that `create` may take from `Kind.legacy`, so no update sets them while they are ignored."""
+    """Fields that `create` may take from `Kind.carryover`, so no update sets them while they are ignored."""
     pinned: tuple[str, ...] = ()
     """Fields that choose the type of resource, and so can never change."""
     name_in_calls: Callable[[str], str] = str
@@ -325,7 +325,7 @@ class Kind(Schema, ABC):
         name = self.aws_name(target.fields)
         return name is None or name != live.name
 
-    def legacy(self, outputs: Json, applied: Json, memo: Json) -> Json:
+    def carryover(self, outputs: Json, applied: Json, memo: Json) -> Json:
         """What has to outlive it, for a successor. It goes into its memo ahead of each step of a deletion."""
         return {}
 

@@ -11,7 +11,7 @@ from konverge.lifecycle import pending
 from konverge.lifecycle.decisions import Update
 from konverge.lifecycle.ownership import explain_claim
 from konverge.lifecycle.situation import Situation
-from konverge.lifecycle.updates.legacy import legacy_for, with_legacy
+from konverge.lifecycle.updates.carryover import carryover_for, with_carryover
 from konverge.lifecycle.updates.unknown_settings import unknown_settings
 from konverge.model.abilities import within
 from konverge.model.data import digest, present
@@ -41,7 +41,9 @@ def create(job: Job, calls: Calls, s: Situation, target: Target) -> None:
         _take(job, calls.kind, result)
         return
     job.announce(creating)
-    target = replace(target, legacy=legacy_for(s.record, calls.kind), ignored=s.record.manifest.policy.ignore)
+    target = replace(
+        target, carryover=carryover_for(s.record, calls.kind), ignored=s.record.manifest.policy.ignore
+    )
     try:
         result = _send(job, lambda token: calls.create(replace(target, token=token)), earlier)
     except Failure:
@@ -72,7 +74,7 @@ def delete(job: Job, calls: Calls, s: Situation, live: Live) -> str | None:
     """Returns the manifest for which the resource stays, if it does."""
     waits, spec = job.record.state.schedule.waits, job.record.manifest.native_spec
     job.announce(
-        pending.deleting(with_legacy(job.record, calls.kind, live), s, calls.kind, live, uuid4().hex)
+        pending.deleting(with_carryover(job.record, calls.kind, live), s, calls.kind, live, uuid4().hex)
     )
     target = Target(spec, s.mark, memo=job.record.subject.memo)
     comes_first = s.record.retiring and not (s.record.leaving or s.record.instance.started)

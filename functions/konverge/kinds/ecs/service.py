@@ -86,7 +86,7 @@ class Service(EcsKind):
             return Verdict(same=True)
         return super().judge(change, live)
 
-    def legacy(self, outputs: Json, applied: Json, memo: Json) -> Json:
+    def carryover(self, outputs: Json, applied: Json, memo: Json) -> Json:
         count = memo.get(_FORMER_COUNT) or outputs.get(_COUNT)
         return {} if count is None else {_FORMER_COUNT: count, _DECLARED_COUNT: applied.get(_COUNT)}
 
@@ -271,8 +271,8 @@ def _owns_count(target: Target) -> bool:
 def _first_count(target: Target) -> int:
     """A count that is not edited may be a declared scaler's. If it is not, an update follows."""
     own: int = target.fields.get(_COUNT, 0)
-    is_edited = _owns_count(target) and own != target.legacy.get(_DECLARED_COUNT)
-    return own if is_edited else int(target.legacy.get(_FORMER_COUNT, own))
+    is_edited = _owns_count(target) and own != target.carryover.get(_DECLARED_COUNT)
+    return own if is_edited else int(target.carryover.get(_FORMER_COUNT, own))
 
 
 def _count_to_restore(target: Target, live: Live) -> Json:
