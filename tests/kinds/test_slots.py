@@ -225,3 +225,20 @@ def test_other_untaggable_types_are_created_with_no_look(site):
 def test_the_sandbox_overwrites_as_a_put_call_does(site, type):
     assert theirs(site, type) == theirs(site, type)
     assert len(site.cloud.control.models(f"AWS::{type}")) == 1
+
+
+def test_a_rival_does_not_fill_a_slot_that_was_emptied_outside(site):
+    url = "Lambda::Url"
+    site.cloud.control.rewrite(f"AWS::{url}", lambda model: model | {"TargetFunctionArn": "f"})
+    site.apply(ours(url, annotations={}))
+    site.apply(ours(url, "rival", {}, AuthType="NONE"), key="manifests/b.yaml")
+    gone = {"TypeName": f"AWS::{url}", "Identifier": site.status(IT)["identifier"]}
+    site.client("cloudcontrol").delete_resource(**gone)
+    site.box.advance(60)
+    with site.writes() as writes:
+        site.sweep()
+        site.sweep()
+    assert (writes, site.reasons()) == ([], {IT: "ApprovalRequired", RIVAL: "Conflict"})
+    site.remove("manifests/b.yaml")
+    site.approve(IT)
+    assert site.reasons() == {IT: "Synced"}

@@ -388,6 +388,8 @@ class State:
     resolved: Resolved = field(default_factory=dict)
     """The value that each reference had when we last sent it."""
     claim: str | None = None
+    slot_claim: str | None = None
+    """On the name of the slot that it fills, so that no other manifest creates one there if it vanishes."""
     pinned: Json = field(default_factory=dict)
     """The fields that chose its type."""
     approvals_spent: int = 0
@@ -397,6 +399,10 @@ class State:
     """The restore of the state table after which AWS has last confirmed it."""
     unscrubbed: bool = False
     """It comes from format 1, which stored outsiders' text."""
+
+    @property
+    def claims(self) -> list[str]:
+        return [each for each in (self.claim, self.slot_claim) if each]
 
     @property
     def may_exist(self) -> bool:

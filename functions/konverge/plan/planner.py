@@ -134,7 +134,7 @@ class Planner:
                 simulation.judged[a.record.key].planned.becomes(Action.CONFLICT, conflict)
             else:
                 wanting.append(a)
-        holders = {r.state.claim: key for key, r in self.records.items() if r.state.claim}
+        holders = {claim: key for key, record in self.records.items() for claim in record.state.claims}
         for a in sorted(wanting, key=lambda a: a.record.key):
             key, name = a.record.key, _claimed_name(a)
             if a.place and a.kind and name:

@@ -138,7 +138,8 @@ def _note_what_was_seen(job: Job, a: Assessment, s: Situation, decision: Decisio
             job.record = transitions.observed(job.record, s)
         elif s.live and _binds(a, s, decision):
             # First, so that what another manifest drives is never bound, and so never deleted.
-            hold_claim(job.deployment.store, job.record, s.kind, _name_of(job, s.live))
+            slot = job.record.instance.aws_name if s.live.fills_slot else None
+            hold_claim(job.deployment.store, job.record, s.kind, _name_of(job, s.live), slot)
             job.record = _noted(transitions.bound(job.record, s), s, decision)
         elif instance.binding and not s.live:
             job.record = transitions.missing(job.record, instance.binding, s.now)

@@ -19,30 +19,42 @@ def claim_on(place: AccountRegion, kind: Kind, name: str) -> str:
 
 
 def name_to_claim(live: Live, wanted: str | None = None) -> str:
-    """A slot has many spellings, so its name serves only while a create would find it free."""
+    """A slot has many spellings, so only its identifier keeps another manifest from adopting it."""
     return live.identifier if live.fills_slot else live.name or wanted or live.identifier
 
 
-def hold_claim(store: Store, record: Record, kind: Kind, name: str | None) -> None:
-    """Hold the claim on this AWS name or identifier, and no other."""
-    key, state = record.key, record.state
-    if not (state.instance.place and name):
+def hold_claim(store: Store, record: Record, kind: Kind, name: str | None, slot: str | None = None) -> None:
+    """Hold the claim on this AWS name or identifier, and no other but that on the slot which it fills."""
+    if not ((place := record.instance.place) and name):
         return
-    claim = claim_on(state.instance.place, kind, name)
-    if claim == state.claim:
+    wanted = {claim_on(place, kind, each): each for each in (name, slot) if each}
+    store.unclaim((claim, record.key) for claim in record.state.claims if claim not in wanted)
+    held = [claim for claim in record.state.claims if claim in wanted]
+    try:
+        for claim in wanted:
+            if claim not in held:
+                _take(store, record, claim, wanted[claim])
+                held.append(claim)
+    finally:
+        _note(record, *(claim for claim in wanted if claim in held))
+
+
+def _take(store: Store, record: Record, claim: str, name: str) -> None:
+    key, holder = record.key, store.claim(claim, record.key)
+    if holder == key:
         return
-    drop_claim(store, record)
-    holder = store.claim(claim, key)
-    if holder != key:
-        who = "Another namespace" if record.is_tenant and holder.namespace != key.namespace else holder.label
-        other = store.records([holder]).get(holder)
-        if other and other.state.claim == claim:
-            raise Conflict(f"{who} already names {name}. Choose another name, or keep one manifest")
-        # Its record does not show the claim: either it is about to, or a crash left the claim behind.
-        is_at_work = other and (other.leased_until or 0) > time.time()
-        if is_at_work or store.claim(claim, key, taking_from=holder) != key:
-            raise Retryable(f"{who} is claiming {name}")
-    record.state = replace(record.state, claim=claim)
+    who = "Another namespace" if record.is_tenant and holder.namespace != key.namespace else holder.label
+    other = store.records([holder]).get(holder)
+    if other and claim in other.state.claims:
+        raise Conflict(f"{who} already names {name}. Choose another name, or keep one manifest")
+    # Its record does not show the claim: either it is about to, or a crash left the claim behind.
+    is_at_work = other and (other.leased_until or 0) > time.time()
+    if is_at_work or store.claim(claim, key, taking_from=holder) != key:
+        raise Retryable(f"{who} is claiming {name}")
+
+
+def _note(record: Record, claim: str | None = None, slot_claim: str | None = None) -> None:
+    record.state = replace(record.state, claim=claim, slot_claim=slot_claim)
 
 
 def try_claims(store: Store, wanted: Iterable[tuple[Record, Kind, str | None]]) -> None:
@@ -54,10 +66,10 @@ def try_claims(store: Store, wanted: Iterable[tuple[Record, Kind, str | None]]) 
     ]
     held = store.claim_each([(claim, record.key) for record, claim in claims])
     for record, claim in compress(claims, held):
-        record.state = replace(record.state, claim=claim)
+        _note(record, claim)
 
 
 def drop_claim(store: Store, *records: Record) -> None:
-    store.unclaim((record.state.claim, record.key) for record in records if record.state.claim)
+    store.unclaim((claim, record.key) for record in records for claim in record.state.claims)
     for record in records:
-        record.state = replace(record.state, claim=None)
+        _note(record)

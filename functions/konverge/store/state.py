@@ -227,8 +227,7 @@ class Store:
         values |= {"owner": lease.owner, "until": int(new.leased_until or 0)}
         writes = [_if_unchanged(old_lease, old, None), _if_unchanged(lease, new, values)]
         writes.append(Write(_move(new.key), None, None, {}))
-        if claim := new.state.claim:
-            writes.append(Write(_claim(claim), {"holder": new.key}, None, {}))
+        writes += (Write(_claim(claim), {"holder": new.key}, None, {}) for claim in new.state.claims)
         try:
             self._table.write_all(writes)
         except Refused as refused:
