@@ -115,3 +115,32 @@ def test_their_value_takes_the_place_of_an_ignored_secret(site, estate, secrets)
         app = newest(estate)["app"]
         assert (app["image"], as_map(app["environment"])) == (image, {"PASSWORD": "marker-rotated"})
     assert (site.reason("ECSTaskDefinition/web"), leaks(site)) == ("Synced", [])
+
+
+def register_only(site, name, image):
+    containers = [{"name": name, "image": image, "memory": 128}]
+    site.client("ecs").register_task_definition(family="web", containerDefinitions=containers)
+
+
+def only_container(site):
+    found = site.client("ecs").describe_task_definition(taskDefinition="web")["taskDefinition"]
+    (only,) = found["containerDefinitions"]
+    return found["revision"], only["name"], only["image"], only.get("environment") or None
+
+
+def test_a_containers_only_variable_can_be_removed(site):
+    path, variables = "containerDefinitions[app].environment.DB", {"environment": {"DB": "pw"}}
+    site.apply(ignoring(path, definition(container=variables)))
+    register_only(site, "app", "app:1")
+    site.apply(ignoring(path, definition(container=variables, image="app:2")))
+    site.sweep()
+    assert only_container(site) == (3, "app", "app:2", None)
+    assert site.reason("ECSTaskDefinition/web") == "Synced"
+
+
+@pytest.mark.parametrize("path", ["containerDefinitions[app].image", "containerDefinitions.image"])
+def test_nothing_is_taken_from_a_container_of_another_name(site, path):
+    site.apply(ignoring(path, definition(image="app:1")))
+    register_only(site, "migrate", "flyway:9")
+    site.apply(ignoring(path, definition(image="app:1", memory="1024")))
+    assert only_container(site) == (3, "app", "app:1", None)

@@ -94,3 +94,16 @@ def test_a_replacement_that_is_called_off_at_zero_restores_the_count(site, count
     deploy(site, count)
     assert look_at_service(site)["desiredCount"] == 7
     assert_ready_and_quiet(site)
+
+
+def test_a_refused_scale_down_does_not_fix_the_count(site):
+    scaled(site, IGNORED)
+    deploy(site, IGNORED | SAME_NAME)
+    site.cloud.faults.refuse("ecs", "UpdateService", "AccessDeniedException", times=None)
+    site.approve(WEB)
+    site.cloud.faults.clear()
+    ecs(site).update_service(**ADDRESS, desiredCount=20)
+    with site.writes() as writes:
+        site.retry(WEB)
+        site.settle(3600)
+    assert [call.params["desiredCount"] for call in writes if call.operation == "CreateService"] == [20]

@@ -97,6 +97,9 @@ def _take(ours: Json, theirs: Json, steps: Sequence[Step], may_drop: bool) -> No
             if step.chooses(item):
                 for inner in [deeper] if deeper else [[Step(name, None)] for name in item | live]:
                     _take(item, live, inner, may_drop=True)
+                    if len(inner) > 1 and item.get(inner[0].name) == {} and inner[0].name not in live:
+                        # Nothing is left of it, and an item's empty map is not valid everywhere.
+                        del item[inner[0].name]
     elif deeper:
         if isinstance(mine, dict | None) and isinstance(actual, dict | None):
             part = mine or {}
@@ -110,8 +113,9 @@ def _take(ours: Json, theirs: Json, steps: Sequence[Step], may_drop: bool) -> No
 
 
 def _pairs(ours: list[Any], theirs: list[Any], within: Sequence[Step]) -> list[tuple[Json, Json]]:
-    """Lists of one length in which nothing matches go by position, as after an edit of their only item."""
+    """Unnamed items of which none matches go by position, as after an edit of a list's only item."""
     if not all(isinstance(item, dict) for item in (*ours, *theirs)):
         return []
     pairs = matching_items(ours, theirs, but_for=[step.name for step in within[:1]])
-    return pairs or (list(zip(ours, theirs, strict=True)) if len(ours) == len(theirs) else [])
+    is_named = within[:1] != [Step("name", None)] and all("name" in item for item in (*ours, *theirs))
+    return pairs if pairs or is_named or len(ours) != len(theirs) else list(zip(ours, theirs, strict=True))

@@ -87,8 +87,9 @@ class Service(EcsKind):
         return super().judge(change, live)
 
     def carryover(self, outputs: Json, applied: Json, memo: Json) -> Json:
-        count = memo.get(_FORMER_COUNT) or outputs.get(_COUNT)
-        return {} if count is None else {_FORMER_COUNT: count, _DECLARED_COUNT: applied.get(_COUNT)}
+        """The larger count, since the step before may have scaled it down, or have been refused."""
+        counts = [each for each in (memo.get(_FORMER_COUNT), outputs.get(_COUNT)) if each is not None]
+        return {_FORMER_COUNT: max(counts), _DECLARED_COUNT: applied.get(_COUNT)} if counts else {}
 
     def lookup(self, aws: Aws, probe: Probe, wanted: str) -> Live | None:
         """An ARN or `cluster/name`. A name alone is looked for in the manifest's cluster."""
