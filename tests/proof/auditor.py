@@ -122,7 +122,7 @@ class Auditor:
             del self._outsider.tagged[kind]
         for other in self._kinds:
             for thing in self._things(other) if kind in PARTS[other].needs else ():
-                is_known = not (is_theirs(thing) or thing.id in self._loss.leftovers[other])
+                is_known = not (is_theirs(thing) or self._loss.hides(other, thing))
                 if is_known and thing.refers_to(identifier):
                     raise Broken(
                         6, f"{call.operation} for {identifier}, while {other} {thing.id} refers to it"

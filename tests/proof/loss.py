@@ -76,6 +76,11 @@ class Loss:
         for excuses in (self.leftovers, self.unshown, self._unread, self._unfound, self._unsynced):
             excuses.clear()
 
+    def hides(self, kind, thing):
+        """It is left over, or its manifest is in a file whose status did not show it and has not found it."""
+        is_elsewhere = kind in self._unfound and not self._was_shown_by_its_files(kind, thing)
+        return is_elsewhere or thing.id in self.leftovers[kind]
+
     def ours(self, kind):
         return [it for it in census(self._lab.cloud, kind) if not is_theirs(it)]
 
@@ -100,10 +105,13 @@ class Loss:
 
     def _has_lost_its_name(self, kind, thing):
         """The manifest has another AWS name by now, and is in a file whose status did not show this one."""
-        part, user = PARTS[kind], self._user
-        is_renamed = part.name and thing.name != part.name(user.editions[kind].shape)
-        files = [file for file, kinds in user.files.items() if kind in kinds]
-        return is_renamed and not all(self._was_shown(kind, thing, file) for file in files)
+        part = PARTS[kind]
+        is_renamed = part.name and thing.name != part.name(self._user.editions[kind].shape)
+        return is_renamed and not self._was_shown_by_its_files(kind, thing)
+
+    def _was_shown_by_its_files(self, kind, thing):
+        files = (file for file, kinds in self._user.files.items() if kind in kinds)
+        return all(self._was_shown(kind, thing, file) for file in files)
 
     def _was_shown(self, kind, thing, within=None):
         parts = thing.id.split("|")
