@@ -21,6 +21,8 @@ class Loss:
         """The kinds that status has not listed since the loss, and those that it has not called Ready."""
         self._unfound = set()
         """The kinds whose new record is not known to have heard of its resource."""
+        self._strayed = set()
+        """The kinds that were recovered from a file whose status did not show them, until they are found."""
         self._shown, self._calls_before = [], 0
 
     def begin(self):
@@ -55,13 +57,18 @@ class Loss:
 
     def follow(self, report):
         """The recovery of a manifest is over once status lists it, unless it came from another file."""
-        known = {kind for file, kind, _ in self._shown if file == file_of(report)}
-        known |= set(map(_kind_in, report["instances"]))
+        found = set(map(_kind_in, report["instances"]))
+        # A file that is read without a manifest stops showing its resource.
+        listed = found | {resource["kind"] for resource in report["resources"]}
+        self._shown = [it for it in self._shown if it[0] != file_of(report) or it[1] in listed]
+        known = found | {kind for file, kind, _ in self._shown if file == file_of(report)}
+        self._strayed -= found
         for resource in report["resources"]:
             kind = resource["kind"]
             if kind in self._unread:
                 self.look()
                 self._unread.remove(kind)
+                self._strayed |= {kind} - known
             if kind in self._unfound & known:
                 self.look()
                 self._unfound.remove(kind)
@@ -73,13 +80,12 @@ class Loss:
 
     def end(self):
         """At rest, so no earlier loss can excuse anything more."""
-        for excuses in (self.leftovers, self.unshown, self._unread, self._unfound, self._unsynced):
+        progress = (self._unread, self._unfound, self._unsynced, self._strayed)
+        for excuses in (self.leftovers, self.unshown, *progress):
             excuses.clear()
 
     def hides(self, kind, thing):
-        """It is left over, or its manifest is in a file whose status did not show it and has not found it."""
-        is_elsewhere = kind in self._unfound and not self._was_shown_by_its_files(kind, thing)
-        return is_elsewhere or thing.id in self.leftovers[kind]
+        return kind in self._strayed or thing.id in self.leftovers[kind]
 
     def ours(self, kind):
         return [it for it in census(self._lab.cloud, kind) if not is_theirs(it)]
@@ -107,11 +113,8 @@ class Loss:
         """The manifest has another AWS name by now, and is in a file whose status did not show this one."""
         part = PARTS[kind]
         is_renamed = part.name and thing.name != part.name(self._user.editions[kind].shape)
-        return is_renamed and not self._was_shown_by_its_files(kind, thing)
-
-    def _was_shown_by_its_files(self, kind, thing):
         files = (file for file, kinds in self._user.files.items() if kind in kinds)
-        return all(self._was_shown(kind, thing, file) for file in files)
+        return is_renamed and not all(self._was_shown(kind, thing, file) for file in files)
 
     def _was_shown(self, kind, thing, within=None):
         parts = thing.id.split("|")
