@@ -80,3 +80,9 @@ def test_items_are_paired_by_name(ours, theirs, merged):
         return {"items": [{"name": name} | ({"size": size} if size else {}) for name, size in pairs]}
 
     assert with_live_values(listed(ours), listed(theirs), ["items.size"]) == listed(merged)
+
+
+@pytest.mark.parametrize("ignored", [["r[a]"], ["r[a].v"], ["r.v", "r.name"]])
+def test_an_item_whose_name_differs_keeps_its_ignored_value_if_the_paths_allow_for_that(ignored):
+    ours, live = ({"r": [{"id": "a", "name": name, "v": value}]} for name, value in (("x", 1), ("y", 2)))
+    assert with_live_values(ours, live, ignored)["r"][0]["v"] == 2

@@ -242,3 +242,13 @@ def test_a_rival_does_not_fill_a_slot_that_was_emptied_outside(site):
     site.remove("manifests/b.yaml")
     site.approve(IT)
     assert site.reasons() == {IT: "Synced"}
+
+
+def test_an_adopted_one_claims_the_slot_that_it_is_in(site):
+    url = "Lambda::Url"
+    theirs(site, url, Qualifier="beta")
+    [identifier] = site.cloud.control.models(f"AWS::{url}")
+    for qualifier in ("live", "beta"):
+        site.apply(ours(url, annotations={"konverge/adopt": identifier}, Qualifier=qualifier))
+    site.apply(ours(url, "rival", Qualifier="live"), key="manifests/b.yaml")
+    assert site.reasons() == {IT: "Synced", RIVAL: "Synced"}

@@ -79,7 +79,8 @@ def _selector(item: Json, among: list[Json]) -> str:
 def with_live_values(fields: Json, live: Json, ignored: Sequence[str]) -> Json:
     """`fields`, with what AWS has at the ignored paths."""
     merged = deepcopy(fields) if ignored else fields
-    for steps in filter(None, map(steps_of, ignored)):
+    # Names go first, since items are matched by them.
+    for steps in sorted(filter(None, map(steps_of, ignored)), key=lambda steps: steps[-1].name != "name"):
         _take(merged, live, steps, may_drop=False)
     return merged
 
@@ -92,8 +93,9 @@ def _take(ours: Json, theirs: Json, steps: Sequence[Step], may_drop: bool) -> No
         lists = [mine, actual if isinstance(actual, list) else []]
         # An item that the path names is matched by that name, whatever else in it has been edited.
         named = [list(filter(step.chooses, items)) for items in lists]
-        left, right = named if step.item and all(named) else lists
-        for item, live in _pairs(left, right, deeper):
+        is_chosen = bool(step.item and all(named))
+        left, right = named if is_chosen else lists
+        for item, live in _pairs(left, right, deeper, is_chosen):
             if step.chooses(item):
                 for inner in [deeper] if deeper else [[Step(name, None)] for name in item | live]:
                     _take(item, live, inner, may_drop=True)
@@ -112,10 +114,13 @@ def _take(ours: Json, theirs: Json, steps: Sequence[Step], may_drop: bool) -> No
         ours[step.name] = actual
 
 
-def _pairs(ours: list[Any], theirs: list[Any], within: Sequence[Step]) -> list[tuple[Json, Json]]:
+def _pairs(
+    ours: list[Any], theirs: list[Any], within: Sequence[Step], is_chosen: bool
+) -> list[tuple[Json, Json]]:
     """Unnamed items of which none matches go by position, as after an edit of a list's only item."""
     if not all(isinstance(item, dict) for item in (*ours, *theirs)):
         return []
     pairs = matching_items(ours, theirs, but_for=[step.name for step in within[:1]])
-    is_named = within[:1] != [Step("name", None)] and all("name" in item for item in (*ours, *theirs))
+    goes_by_name = not is_chosen and within[:1] != [Step("name", None)]
+    is_named = goes_by_name and all("name" in item for item in (*ours, *theirs))
     return pairs if pairs or is_named or len(ours) != len(theirs) else list(zip(ours, theirs, strict=True))

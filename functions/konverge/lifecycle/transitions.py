@@ -169,8 +169,9 @@ def bound(record: Record, s: Situation) -> Record:
         instance = replace(instance, applied=instance.applied.having(secrecy=s.secrecy))
     binding = replace(first, identifier=live.identifier, fingerprint=live.fingerprint, seen=True)
     binding = replace(binding, missing_since=None, unproven=None, in_the_way=False)
-    # A slot keeps the manifest's spelling, which is the one that a rival's create would claim.
-    name = (instance.aws_name if live.fills_slot else None) or live.name or instance.aws_name
+    # A slot that we filled keeps the manifest's spelling, which a rival's create would claim.
+    is_as_named = live.fills_slot and not binding.adopted_as
+    name = (instance.aws_name if is_as_named else None) or live.name or instance.aws_name
     return record.having(
         replace(instance, existence=binding, aws_name=name),
         replace(record.status, outputs=s.outputs) if record.state.shown is record.instance else record.status,
